@@ -1,0 +1,1 @@
+//! The RVSDG that Jettison optimizes.
