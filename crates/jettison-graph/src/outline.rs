@@ -1,0 +1,182 @@
+//! A numbering of the walk, which turns questions of nesting and order into comparisons.
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+
+use crate::{Graph, Label, Node, Place, Region, Step, Target};
+
+/// The number of a step in the walk. What floats has time 0, before every step.
+pub type Time = u32;
+
+/// The times from `start` to `end`, both included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: Time,
+    pub end: Time,
+}
+
+impl Span {
+    #[inline]
+    pub fn contains(self, time: Time) -> bool {
+        self.start <= time && time <= self.end
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Extent {
+    span: Span,
+    theta: PackedOption<Node>,
+    depth: u32,
+    /// An ancestor chosen so that any other is a logarithmic number of hops away (Myers, 1983).
+    shortcut: PackedOption<Region>,
+}
+
+/// The shape of a graph at one moment. Nodes added or moved later have no time, or their old one,
+/// until [`Outline::set_time`] gives them one.
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    steps: Vec<Step>,
+    times: SecondaryMap<Node, Time>,
+    extents: SecondaryMap<Region, Extent>,
+    thetas: Vec<Node>,
+}
+
+impl Outline {
+    pub fn new(graph: &Graph) -> Self {
+        let mut outline = Self::default();
+        outline.steps.reserve(graph.node_count() + 3 * graph.region_count());
+        outline.times.resize(graph.node_count());
+        outline.extents.resize(graph.region_count());
+        for step in graph.walk() {
+            outline.steps.push(step);
+            let time = outline.steps.len() as Time;
+            match step {
+                Step::Node(node) => outline.times[node] = time,
+                Step::Enter(region) => outline.enter(graph, region, time),
+                Step::Leave(region) => outline.extents[region].span.end = time,
+                Step::End(node) if graph.is_theta(node) => outline.thetas.push(node),
+                Step::End(_) => {}
+            }
+        }
+        outline
+    }
+
+    fn enter(&mut self, graph: &Graph, region: Region, start: Time) {
+        let span = Span { start, end: start };
+        let Some(owner) = graph.owner(region) else {
+            self.extents[region] = Extent { span, shortcut: region.into(), ..Extent::default() };
+            return;
+        };
+        let parent = graph.region(owner);
+        let above = self.extents[parent];
+        let hop = self.extents[above.shortcut.unwrap()];
+        let even = above.depth - hop.depth == hop.depth - self.extents[hop.shortcut.unwrap()].depth;
+        self.extents[region] = Extent {
+            span,
+            theta: if graph.is_theta(owner) && graph.index(region) > 0 {
+                owner.into()
+            } else {
+                above.theta
+            },
+            depth: above.depth + 1,
+            shortcut: if even { hop.shortcut } else { parent.into() },
+        };
+    }
+
+    /// The walk as it was. The step at index `i` has time `i + 1`.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    #[inline]
+    pub fn step(&self, time: Time) -> Step {
+        self.steps[time as usize - 1]
+    }
+
+    /// All thetas, each after those inside it.
+    pub fn thetas(&self) -> &[Node] {
+        &self.thetas
+    }
+
+    #[inline]
+    pub fn time(&self, node: Node) -> Time {
+        self.times[node]
+    }
+
+    /// Lets a node that was added or moved share the time of its place.
+    pub fn set_time(&mut self, node: Node, time: Time) {
+        self.times[node] = time;
+    }
+
+    pub fn time_of(&self, place: Place) -> Time {
+        match place {
+            Place::Before(node) => self.time(node),
+            Place::End(region) => self.span(region).end,
+        }
+    }
+
+    /// From a region's `Enter` to its `Leave`.
+    #[inline]
+    pub fn span(&self, region: Region) -> Span {
+        self.extents[region].span
+    }
+
+    /// From a node with regions to its `End`.
+    #[inline]
+    pub fn node_span(&self, graph: &Graph, node: Node) -> Span {
+        let regions = graph.regions(node);
+        Span {
+            start: self.span(regions[0]).start - 1,
+            end: self.span(regions[regions.len() - 1]).end + 1,
+        }
+    }
+
+    /// The part of a theta that repeats: all but its prologue.
+    #[inline]
+    pub fn loop_span(&self, graph: &Graph, theta: Node) -> Span {
+        Span {
+            start: self.span(graph.prologue(theta)).end + 1,
+            end: self.node_span(graph, theta).end - 1,
+        }
+    }
+
+    #[inline]
+    pub fn label_time(&self, graph: &Graph, label: Label) -> Time {
+        match graph.target(label) {
+            Target::Start(region) => self.span(region).start,
+            Target::End(node) => self.node_span(graph, node).end,
+        }
+    }
+
+    /// The innermost theta that repeats a region.
+    #[inline]
+    pub fn theta(&self, region: Region) -> Option<Node> {
+        self.extents[region].theta.expand()
+    }
+
+    /// How many regions enclose it.
+    #[inline]
+    pub fn depth(&self, region: Region) -> u32 {
+        self.extents[region].depth
+    }
+
+    /// Whether `outer` is `inner` or one of the regions around it.
+    #[inline]
+    pub fn encloses(&self, outer: Region, inner: Region) -> bool {
+        self.span(outer).contains(self.span(inner).start)
+    }
+
+    /// The outermost of `region` and the regions around it whose span does not hold `time`, which
+    /// must lie outside `region`. Its owner stands in the innermost region that holds both.
+    #[inline]
+    pub fn outermost_without(&self, graph: &Graph, mut region: Region, time: Time) -> Region {
+        loop {
+            let parent = graph.parent(region).expect("the root holds every time");
+            if self.span(parent).contains(time) {
+                return region;
+            }
+            let shortcut = self.extents[region].shortcut.unwrap();
+            region = if self.span(shortcut).contains(time) { parent } else { shortcut };
+        }
+    }
+}
