@@ -1,0 +1,67 @@
+//! `cargo xtask`: the project's set-up, tests, fuzzing and benchmarks.
+
+#![forbid(unsafe_code)]
+
+mod demo;
+mod lint;
+mod setup;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use xtask::project;
+
+use setup::{Need, Source};
+
+/// Jettison's development tasks. Each first installs the system packages that it lacks.
+///
+/// Set JETTISON to the path of a binary to use that one instead of building the checkout.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Optimize an example and show what was removed
+    Demo,
+    /// Run all tests
+    Test {
+        /// More arguments for `cargo test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Run the formatters and linters for Rust, C, C++ and shell
+    Lint,
+    /// Only install packages, and print the variables with which plain `cargo` finds them
+    Setup {
+        /// What to install for, besides building
+        needs: Vec<Need>,
+        /// Take LLVM and all else from conda-forge into .tools, and leave the system alone
+        #[arg(long)]
+        local: bool,
+    },
+}
+
+fn run(task: Task) -> Result<()> {
+    let prepare = |needs| setup::prepare(needs, Source::Any);
+    match task {
+        Task::Demo => prepare(&[]).and_then(|()| demo::run()),
+        Task::Test { arguments } => {
+            prepare(&[Need::Test])?;
+            project::cargo()
+                .with(&["test", "--workspace", "--no-fail-fast"])
+                .with(&arguments)
+                .show()
+        }
+        Task::Lint => prepare(&[Need::Lint]).and_then(|()| lint::run()),
+        Task::Setup { needs, local } => {
+            setup::prepare(&needs, if local { Source::Local } else { Source::Any })?;
+            setup::print_exports();
+            Ok(())
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
