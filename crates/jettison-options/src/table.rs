@@ -66,7 +66,7 @@ options! {
     /// Hoist every operation as far as it may go, whatever that costs.
     eager: bool = false,
     /// Trace a pointer to at most this many origins.
-    origin_limit: u32 = 1000,
+    origin_limit: u32 = 16,
     /// Ask the points-to analysis when nothing cheaper can tell two pointers apart.
     points_to: bool = true,
     /// Work out what each function reads and writes, and use that at its calls.
@@ -80,6 +80,8 @@ options! {
     stats: Stats = Stats::Off,
     /// Print each rewrite to standard error.
     trace: bool = false,
+    /// Keep a remark for each rewrite, and for each one that was refused.
+    remarks: bool = false,
     /// Print the graph after each pass.
     dump: bool = false,
     /// Print the constraints of the points-to analysis.

@@ -1,0 +1,51 @@
+//! Deletes what nothing needs.
+//!
+//! Before: `a = load p; b = a + 1; return 0`. After: `return 0`.
+//! A node is needed if it has an effect that must happen, or if a needed node uses it. Marking from
+//! the effects also finds loop variables that only feed themselves.
+
+use cranelift_entity::EntitySet;
+use jettison_graph::{Edits, Node};
+
+use crate::{Cx, Rewrite};
+
+pub fn run(cx: &mut Cx<'_>) {
+    let mut needed = EntitySet::with_capacity(cx.graph.node_count());
+    let mut unsure = Vec::new();
+    let mut work = Vec::new();
+    // Users mostly come after what they use, so going backward decides most nodes at first sight.
+    for node in
+        cx.graph.all_nodes().rev().filter(|&node| cx.graph.is_live(node) && !cx.graph.floats(node))
+    {
+        if !needed.contains(node) && cx.alias.effects(cx.graph, node).is_removable() {
+            unsure.push(node);
+            continue;
+        }
+        work.push(node);
+        while let Some(user) = work.pop() {
+            for input in cx.graph.inputs(user) {
+                if needed.insert(input) && input > node {
+                    work.push(input);
+                }
+            }
+        }
+    }
+    unsure.retain(|&node| !needed.contains(node));
+    remove_all(cx, &unsure);
+}
+
+/// Removes nodes that only use one another: all of them, or none if the fuel runs out.
+fn remove_all(cx: &mut Cx<'_>, nodes: &[Node]) {
+    let is_written = |cx: &Cx<'_>, node| !cx.graph.edits(node).contains(Edits::NEW);
+    if nodes.iter().filter(|&&node| is_written(cx, node)).count() as u64 > cx.fuel {
+        // What is left goes unspent, so that more fuel never skips an earlier rewrite.
+        cx.fuel = 0;
+        return;
+    }
+    for &node in nodes {
+        if !is_written(cx, node) || cx.fire(Rewrite::Delete, node).is_ok() {
+            cx.graph.remove(node);
+            cx.stale = true;
+        }
+    }
+}

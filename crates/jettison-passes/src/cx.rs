@@ -1,0 +1,113 @@
+//! What a pass works with.
+
+use std::time::Instant;
+
+use jettison_alias::Aliasing;
+use jettison_graph::{Builder, Context, Graph, Node, Place, Policy, Type};
+use jettison_options::{Options, Stage, Stats};
+
+use crate::{Count, Outcome, Remark, Rewrite, Statistics, Stays};
+
+/// One function, its analyses, and the record of what passes do to it.
+pub struct Cx<'a> {
+    pub graph: &'a mut Graph,
+    /// Up to date when a pass starts.
+    pub alias: Aliasing<'a>,
+    pub context: &'a Context,
+    pub options: &'a Options,
+    pub stage: Stage,
+    pub(crate) function: usize,
+    pub(crate) pass: &'static str,
+    pub(crate) fuel: u64,
+    /// Whether the graph changed since `alias` took its outline.
+    pub(crate) stale: bool,
+    pub(crate) statistics: Statistics,
+    pub(crate) remarks: Vec<Remark>,
+}
+
+impl Cx<'_> {
+    /// Spends a unit of fuel on a rewrite. Call it after planning, just before the first edit.
+    pub fn fire(&mut self, rewrite: Rewrite, node: Node) -> Result<(), Stays> {
+        self.fire_from(rewrite, node, None)
+    }
+
+    pub fn fire_from(
+        &mut self,
+        rewrite: Rewrite,
+        node: Node,
+        source: Option<Node>,
+    ) -> Result<(), Stays> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Stays::OutOfFuel)?;
+        self.stale = true;
+        self.statistics.rewrites[rewrite as usize] += 1;
+        self.remark(node, Outcome::Done { rewrite, source });
+        Ok(())
+    }
+
+    /// Records why a node stays, if it does.
+    pub fn note<T>(&mut self, node: Node, result: Result<T, Stays>) -> Option<T> {
+        result.map_err(|why| self.remark(node, Outcome::Refused(why))).ok()
+    }
+
+    fn remark(&mut self, node: Node, outcome: Outcome) {
+        if self.options.remarks || self.options.trace && matches!(outcome, Outcome::Done { .. }) {
+            self.remarks.push(Remark { function: self.function, pass: self.pass, node, outcome });
+        }
+    }
+
+    pub fn count(&mut self, count: Count, amount: usize) {
+        self.statistics.counts[count as usize] += amount as u64;
+    }
+
+    /// Counts the live nodes, if anyone will look.
+    pub fn count_nodes(&mut self, count: Count) {
+        if self.options.stats != Stats::Off {
+            self.count(
+                count,
+                self.graph.live_nodes().filter(|&node| !self.graph.floats(node)).count(),
+            );
+        }
+    }
+
+    /// Runs `work`, and adds its time to `phase` if statistics are wanted.
+    #[inline]
+    pub fn timed<T>(&mut self, phase: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
+        let start = (self.options.stats != Stats::Off).then(Instant::now);
+        let result = work(self);
+        if let Some(start) = start {
+            self.statistics.add_time(phase, start.elapsed());
+        }
+        result
+    }
+
+    /// Brings `alias` up to date with the rewrites so far. It costs a walk of the function.
+    pub fn refresh(&mut self) {
+        if std::mem::take(&mut self.stale) {
+            self.alias.refresh(self.graph);
+        }
+    }
+
+    /// A builder whose nodes get the debug location of `like`.
+    pub fn build(&mut self, place: Place, like: Node) -> Builder<'_> {
+        Builder::at(self.graph, place).like(like)
+    }
+
+    /// Whether LLVM's loop vectorizer is still to come.
+    pub fn vectorizer_follows(&self) -> bool {
+        self.options.vectorizer_follows
+            || matches!(self.stage, Stage::BeforeVectorizer | Stage::BeforeLink)
+    }
+
+    /// Whether code may be copied, or a run-time check added.
+    pub fn may_grow(&self) -> bool {
+        self.options.growth && !self.graph.policy.intersects(Policy::SMALL | Policy::COLD)
+    }
+
+    /// Whether a value of this type may be kept in a register for longer than it was. A garbage
+    /// collector may move what a pointer points to, and tokens pass through no port.
+    #[inline]
+    pub fn may_keep(&self, ty: Type) -> bool {
+        ty != Type::Token
+            && !(self.graph.policy.contains(Policy::COLLECTED) && self.context.holds_pointer(ty))
+    }
+}
