@@ -14,6 +14,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod ledger;
 mod syntax;
 mod table;
 mod value;

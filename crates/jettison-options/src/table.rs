@@ -73,6 +73,8 @@ options! {
     summaries: bool = true,
     /// LLVM's loop vectorizer runs afterwards: do nothing that would stop it.
     vectorizer_follows: bool = false,
+    /// The link will run Jettison again: in a compile for LTO, leave loop versioning to that run.
+    link_follows: bool = false,
     /// Optimize functions on this many threads. Without it, `jettison opt` uses every core and a
     /// compiler uses one.
     threads: Option<usize> = None,
@@ -92,4 +94,6 @@ options! {
     check_points_to: bool = false,
     /// Put each region in another valid order, chosen by this seed, before the passes run.
     shuffle: Option<u64> = None,
+    /// Take each run's fuel from this folder, and log its rewrites there. `jettison bisect` sets it.
+    bisect: Option<String> = None,
 }
