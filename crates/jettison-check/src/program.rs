@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use jettison_graph::{Constant, Graph, Linkage, Module, Op, Origin, Symbol, SymbolKind};
+use jettison_graph::{Constant, Graph, Linkage, Module, Op, Origin, Symbol, SymbolKind, Type};
 
 use crate::interpret::{Interpreter, Outcome, Role};
 
@@ -87,6 +87,8 @@ impl Program {
             }
             if let SymbolKind::Variable(delta) = &mut data.kind {
                 delta.initializer = decoy.map(|_| Constant::Bits(0));
+// Only a definition that is final tells the real size.
+if (self.seed as usize + symbol.index()).is_multiple_of(4) { (delta.ty, delta.size) = (Type::I32, Some(4)); }
             }
             data.exposed = false;
             graphs.extend(decoy.and_then(|decoy| decoy.body.clone()));

@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 use jettison_graph::{
-    Access, AliasScope, AliasTags, Align, Binary, Builtin, Cast, Constant, Fill, Flags, Node, Op,
+    Access, AliasScope, AliasTags, Align, Builtin, Cast, Constant, Fill, Flags, Node, Op,
     Ordering, ScopeSets, ScopeSetsData, Type,
 };
 
@@ -26,7 +26,7 @@ impl Body<'_> {
     }
 
     /// Tags that tend to agree for one base and offset, and to differ for others.
-    fn tags(&mut self, base: Node, offset: i64, ty: Type) -> AliasTags {
+    pub fn tags(&mut self, base: Node, offset: i64, ty: Type) -> AliasTags {
         let mut tags = AliasTags::default();
         if self.chance(self.world.style.tbaa) {
             let luck = if self.chance(20) { self.world.rng.usize(..6) } else { 0 };
@@ -99,34 +99,6 @@ impl Body<'_> {
         self.cell_at(base, offset, Kind::Plain(ty))
     }
 
-    fn indexed_cell(&mut self, mut index: Node, ty: Type) -> Cell {
-        let size = (self.world.size(ty) as u64).next_power_of_two().min(8) as i64;
-        let (mut base, mut scale) = (self.value(Kind::Data), size);
-        match self.world.rng.u32(..16) {
-            0 => (base, scale) = (self.offset(base, 96), -size),
-            1 => scale = 8,
-            2..5 => index = self.step(index, 1),
-            5 => index = self.step(index, 2),
-            6 => {
-                let other = self.existing(Kind::Index).unwrap_or(index);
-                let other = self.resize(other, self.graph.ty(index));
-                let sum = self.build().binary(Binary::Add, index, other);
-                index = self.promise(sum, Flags::NSW);
-            }
-            7 => {
-                // The index wraps in its own width, and so comes back to the start.
-                let narrow = self.resize(index, Type::I8);
-                let shifted = self.with_constant(Binary::Add, narrow, 254);
-                (index, scale) = (self.build().cast(Cast::SExt, shifted, Type::I32), 4);
-                base = self.offset(base, 8);
-            }
-            8 => index = self.with_constant(Binary::And, index, 3),
-            _ => {}
-        }
-        let (element, offset) = (self.element(base, index, scale), self.pick(&[0, 0, 0, size]));
-        Cell { tags: self.tags(base, 0, ty), ..self.cell_at(element, offset, Kind::Plain(ty)) }
-    }
-
     /// Some cell that holds no pointer: often one that was used before, or overlaps one.
     pub fn cell(&mut self) -> Cell {
         let ty = self.some_type();
@@ -196,6 +168,15 @@ impl Body<'_> {
         self.store(cell, value)
     }
 
+    /// Stores to a cell in this percentage of cases, and otherwise loads from it.
+    pub fn load_or_store(&mut self, cell: Cell, percent: u32) {
+        if self.chance(percent) {
+            self.store_to(cell);
+        } else {
+            self.load_from(cell);
+        }
+    }
+
     pub fn load_statement(&mut self) {
         let cell = self.cell();
         self.load_from(cell);
@@ -221,17 +202,13 @@ impl Body<'_> {
         let ty = self.pick(&types);
         let (whole, parts_first) = (self.fixed_cell(ty), self.chance(60));
         if !parts_first {
-            if self.chance(70) { _ = self.store_to(whole) } else { self.load_from(whole) }
+            self.load_or_store(whole, 70);
         }
         let mut offset = 0;
         while offset < self.world.size(ty) {
             let part = self.pick(&[Type::I8, Type::I16, Type::I16, Type::I32]);
             let cell = self.cell_at(whole.base, whole.offset + offset, Kind::Plain(part));
-            if parts_first || self.chance(20) {
-                _ = self.store_to(cell)
-            } else {
-                self.load_from(cell)
-            }
+            self.load_or_store(cell, if parts_first { 95 } else { 20 });
             offset += if self.chance(85) { self.world.size(part) } else { self.pick(&[1, 3]) };
         }
         self.load_from(whole);

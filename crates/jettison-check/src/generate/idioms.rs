@@ -110,7 +110,7 @@ impl Body<'_> {
         let base = self.load(base);
         let element = self.element(base, index, 4);
         let cell = self.cell_at(element, 0, INT);
-        if self.chance(50) { self.load_from(cell) } else { _ = self.store_to(cell) }
+        self.load_or_store(cell, 50);
     }
 
     /// `*out->cursor++ = x`, or `out->base[out->length++] = x`, perhaps after a test for room.
@@ -137,11 +137,7 @@ impl Body<'_> {
         if counter_first {
             self.store(counter, next);
         }
-        if self.chance(70) {
-            _ = self.store_to(cell)
-        } else {
-            self.load_from(cell)
-        }
+        self.load_or_store(cell, 70);
         if !counter_first {
             self.store(counter, next);
         }
@@ -186,15 +182,11 @@ impl Body<'_> {
         let (cell, lock) = (self.invariant_cell(), self.variable(Kind::Cell));
         let access = |ordering| Access { ordering, align: Align::of(4), ..Access::default() };
         let free = self.int(Type::I32, 0);
-        if self.chance(70) {
-            _ = self.store_to(cell)
-        } else {
-            self.load_from(cell)
-        }
+        self.load_or_store(cell, 70);
         self.build().add(Op::Store(access(Ordering::Release)), Type::Void, &[lock, free]);
         self.block(1);
         self.build().add(Op::Load(access(Ordering::Acquire)), Type::I32, &[lock]);
-        if self.chance(30) { _ = self.store_to(cell) } else { self.load_from(cell) }
+        self.load_or_store(cell, 30);
     }
 
     /// A stack slot that lives for a few statements, each time round.

@@ -123,8 +123,7 @@ impl Body<'_> {
         let head = self.start_of(entry, &[(self.graph.ty(counter.start), counter.kind)]);
         let end = self.end_of(theta);
         // What the prologue passes is computed before the theta.
-        let mut first = vec![self.sum, counter.start];
-        self.before(theta, |this| first.extend(head.ports[2..].iter().map(|it| this.value(it.1))));
+        let first = self.before(theta, |this| this.values_for(&head, &[counter.start]));
         self.graph.set_exit(prologue, head.label, &first);
         self.loops += 1;
         self.inside(entry, |this| {
@@ -172,11 +171,7 @@ impl Body<'_> {
         }
     }
 
-    /// Runs `write`, and then moves the last structure of the region after what it wrote.
-    fn before(&mut self, structure: Node, write: impl FnOnce(&mut Self)) {
-        write(self);
-        self.graph.move_to(structure, jettison_graph::Place::End(self.region));
-    }
+    
 
     /// A ring of entries, each of which the prologue may start at. A countdown ends it.
     pub fn irreducible_loop(&mut self) {

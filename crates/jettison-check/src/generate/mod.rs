@@ -13,6 +13,7 @@ mod body;
 mod calls;
 mod control;
 mod idioms;
+mod indices;
 mod loops;
 mod repair;
 mod style;

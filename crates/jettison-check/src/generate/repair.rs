@@ -139,7 +139,7 @@ fn retract(world: &mut World, site: Site, promise: &Promise) {
                 *facts = PointerFacts { dereferenceable, align: facts.align.min(held.align) };
             }
         }
-        Promise::Behaviour(_) => {}
+        Promise::Behaviour(_) | Promise::ClosedEdge => {}
     }
 }
 
@@ -160,7 +160,7 @@ fn defuse(world: &mut World, site: Site, fault: &Fault) {
             graph.restate(node, Op::Call(memmove.1, AliasTags::default()));
         }
         _ => match graph.op(node) {
-            Op::Branch | Op::Switch(_) => {
+            Op::Branch | Op::Switch(_) | Op::Opaque(_) => {
                 // False leaves every loop whose test was not negated, and true the others.
                 let input = graph.input(node, 0);
                 let choice = u64::from(graph.as_unsigned(input) == Some(0));

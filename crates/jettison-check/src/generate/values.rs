@@ -353,8 +353,8 @@ impl Body<'_> {
                 }
                 self.build().cast(Cast::IntToPtr, number, Type::PTR)
             }
-            _ if kind == Kind::Cell => self.variable(kind),
-            4..6 if kind == Kind::Data => {
+            
+            4..6 => {
                 let offset = self.pick(&[1, 4, 4, 8, 16]);
                 self.offset(base, offset)
             }
@@ -367,8 +367,6 @@ impl Body<'_> {
                 let index = self.value(Kind::Small);
                 self.element(base, index, 4)
             }
-            _ => self.follow(kind),
-        };
-        self.keep(pointer, kind);
+            _ if kind == Kind::Cell => self.variable(kind), _ => self.follow(kind), }; self.keep(pointer, kind);
     }
 }

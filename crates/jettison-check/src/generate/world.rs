@@ -13,7 +13,7 @@ use jettison_graph::{
 use super::Host;
 use super::body::Kind;
 use super::style::Style;
-use crate::interpret::{EXIT, HALT, OUTPUT};
+use crate::interpret::{ERRNO, EXIT, HALT, OUTPUT};
 use crate::program::{Decoy, OUTSIDE, Program, Unit};
 
 pub const BUFFER: i64 = 192;
@@ -238,8 +238,11 @@ impl World {
                 self.program.decoys.push(Decoy { unit: 1, symbol, linkage, body: None });
             }
         }
-        let halt = self.declare(HALT, OUTSIDE, Linkage::Exported, SymbolKind::Unknown);
-        self.define(halt, Type::I32, Some(Constant::Bits(0)), false);
+        for name in [HALT, ERRNO] {
+ let symbol = self.declare(name, OUTSIDE, Linkage::Exported, SymbolKind::Unknown);
+ self.define(symbol, Type::I32, Some(Constant::Bits(0)), false);
+ if name == ERRNO && self.chance(20) { self.variables.push((symbol, Kind::Cell)); }
+}
         let absent = self.declare("absent", OUTSIDE, Linkage::MaybeAbsent, SymbolKind::Unknown);
         self.define(absent, Type::I32, None, false);
     }

@@ -7,6 +7,8 @@
 //!
 //! - The value facts of a load or call say that it is not zero.
 //! - An atomic update with one value is an exchange. With two it is a `cmpxchg` that yields nothing.
+//! - An opaque gamma runs the arm that its input picks, modulo the number of arms.
+//! - The variable [`ERRNO`] is what attributes mean by `errno`.
 //! - The functions [`OUTPUT`] and [`EXIT`] print a number and end the run.
 //! - A volatile store of anything but zero to the variable [`HALT`] never completes.
 //! - The function [`THREAD`] is another thread, which runs at each acquire. It uses only what this
@@ -39,6 +41,7 @@ use control::Frame;
 
 pub const OUTPUT: &str = "output";
 pub const EXIT: &str = "finish";
+pub const ERRNO: &str = "error_number";
 pub const HALT: &str = "halt";
 pub const THREAD: &str = "thread";
 
@@ -62,7 +65,7 @@ pub struct Interpreter<'m> {
     /// The stack slots that begin outside their lifetime.
     dormant: Vec<Site>,
     thread: Option<Symbol>,
-    halt: Option<Symbol>,
+    halt: Option<Symbol>, errno: Option<Symbol>,
     memory: Memory,
     /// Whether to record the bytes that each node accesses.
     pub footprints: bool,
@@ -81,7 +84,7 @@ impl<'m> Interpreter<'m> {
             addresses: SecondaryMap::new(),
             dormant: Vec::new(),
             thread: named(THREAD),
-            halt: named(HALT),
+            halt: named(HALT), errno: named(ERRNO),
             memory: Memory::new([0x1000, top / 2 - 0x200, top - 0x10_0000][seed as usize % 3]),
             footprints: false,
         };
