@@ -87,8 +87,10 @@ impl Program {
             }
             if let SymbolKind::Variable(delta) = &mut data.kind {
                 delta.initializer = decoy.map(|_| Constant::Bits(0));
-// Only a definition that is final tells the real size.
-if (self.seed as usize + symbol.index()).is_multiple_of(4) { (delta.ty, delta.size) = (Type::I32, Some(4)); }
+                // Only a definition that is final tells the real size.
+                if (self.seed as usize + symbol.index()).is_multiple_of(4) {
+                    (delta.ty, delta.size) = (Type::I32, Some(4));
+                }
             }
             data.exposed = false;
             graphs.extend(decoy.and_then(|decoy| decoy.body.clone()));

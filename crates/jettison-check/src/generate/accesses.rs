@@ -2,8 +2,8 @@
 
 use cranelift_entity::EntityRef;
 use jettison_graph::{
-    Access, AliasScope, AliasTags, Align, Builtin, Cast, Constant, Fill, Flags, Node, Op,
-    Ordering, ScopeSets, ScopeSetsData, Type,
+    Access, AliasScope, AliasTags, Align, Builtin, Cast, Constant, Fill, Flags, Node, Op, Ordering,
+    ScopeSets, ScopeSetsData, Type,
 };
 
 use super::Host;

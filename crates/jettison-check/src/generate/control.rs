@@ -1,6 +1,8 @@
 //! Branches, joins and early exits.
 
-use jettison_graph::{Binary, Compare, Constant, Label, Landing, Node, Op, Opaque, Place, Region, Type};
+use jettison_graph::{
+    Binary, Compare, Constant, Label, Landing, Node, Op, Opaque, Place, Region, Type,
+};
 
 use super::Host;
 use super::body::{Body, FLAG, INT, Kind};
@@ -45,12 +47,12 @@ impl Body<'_> {
     }
 
     pub fn jump(&mut self, to: &Destination, fixed: &[Node]) {
- let values = self.values_for(to, fixed);
- self.graph.set_exit(self.region, to.label, &values);
-}
+        let values = self.values_for(to, fixed);
+        self.graph.set_exit(self.region, to.label, &values);
+    }
 
-/// A value for each port. Those beyond `fixed` get whatever is at hand.
-pub fn values_for(&mut self, to: &Destination, fixed: &[Node]) -> Vec<Node> {
+    /// A value for each port. Those beyond `fixed` get whatever is at hand.
+    pub fn values_for(&mut self, to: &Destination, fixed: &[Node]) -> Vec<Node> {
         let mut values = [&[self.sum], fixed].concat();
         for &(_, kind) in &to.ports[values.len()..] {
             values.push(match kind {
@@ -59,7 +61,9 @@ pub fn values_for(&mut self, to: &Destination, fixed: &[Node]) -> Vec<Node> {
                     self.int(Type::BOOL, truth)
                 }
                 _ => self.value(kind),
-            }); } values
+            });
+        }
+        values
     }
 
     /// Goes on from just after a label.
@@ -190,32 +194,34 @@ pub fn values_for(&mut self, to: &Destination, fixed: &[Node]) -> Vec<Node> {
     }
 
     /// An `indirectbr`, on whose edges to other joins no code can land.
-pub fn computed_goto(&mut self) {
- if !self.world.style.closed || self.world.host == Host::Native { return self.store_statement(); }
- let (selector, count) = (self.value(Kind::Small), self.pick(&[2, 3]));
- let mut targets = self.destinations.clone();
- let gamma = self.build().add(Op::Opaque(Opaque::Pinned), Type::Void, &[selector]);
- let arms: Vec<_> = (0..count).map(|_| self.graph.add_region(gamma)).collect();
- let end = self.end_of(gamma);
- targets.push(end.clone());
- self.arm(arms[0], &end, |this| this.block(2));
- for &arm in &arms[1..] {
-   let to = targets[self.world.rng.usize(..targets.len())].clone();
-   let values = self.before(gamma, |this| this.values_for(&to, &[]));
-   self.graph.set_exit(arm, to.label, &values);
-   self.graph.set_landing(arm, Landing::Closed);
- }
- self.arrive(&end);
-}
+    pub fn computed_goto(&mut self) {
+        if !self.world.style.closed || self.world.host == Host::Native {
+            return self.store_statement();
+        }
+        let (selector, count) = (self.value(Kind::Small), self.pick(&[2, 3]));
+        let mut targets = self.destinations.clone();
+        let gamma = self.build().add(Op::Opaque(Opaque::Pinned), Type::Void, &[selector]);
+        let arms: Vec<_> = (0..count).map(|_| self.graph.add_region(gamma)).collect();
+        let end = self.end_of(gamma);
+        targets.push(end.clone());
+        self.arm(arms[0], &end, |this| this.block(2));
+        for &arm in &arms[1..] {
+            let to = targets[self.world.rng.usize(..targets.len())].clone();
+            let values = self.before(gamma, |this| this.values_for(&to, &[]));
+            self.graph.set_exit(arm, to.label, &values);
+            self.graph.set_landing(arm, Landing::Closed);
+        }
+        self.arrive(&end);
+    }
 
-/// Runs `write`, and then moves the last structure of the region after what it wrote.
-pub fn before<T>(&mut self, structure: Node, write: impl FnOnce(&mut Self) -> T) -> T {
- let result = write(self);
- self.graph.move_to(structure, Place::End(self.region));
- result
-}
+    /// Runs `write`, and then moves the last structure of the region after what it wrote.
+    pub fn before<T>(&mut self, structure: Node, write: impl FnOnce(&mut Self) -> T) -> T {
+        let result = write(self);
+        self.graph.move_to(structure, Place::End(self.region));
+        result
+    }
 
-/// Often the arms all access one cell, which is then loaded.
+    /// Often the arms all access one cell, which is then loaded.
     fn fill_arms(&mut self, gamma: Node, arms: &[Region]) {
         let shared = self.cells.last().copied().filter(|_| self.chance(40));
         let end = self.end_of(gamma);

@@ -26,7 +26,14 @@ impl Body<'_> {
         self.element_cell(base, index, scale, offset, ty)
     }
 
-    pub fn element_cell(&mut self, base: Node, index: Node, scale: i64, offset: i64, ty: Type) -> Cell {
+    pub fn element_cell(
+        &mut self,
+        base: Node,
+        index: Node,
+        scale: i64,
+        offset: i64,
+        ty: Type,
+    ) -> Cell {
         let element = self.element(base, index, scale);
         Cell { tags: self.tags(base, 0, ty), ..self.cell_at(element, offset, Kind::Plain(ty)) }
     }
@@ -35,8 +42,20 @@ impl Body<'_> {
     fn vary(&mut self, index: Node) -> Node {
         use Binary::{Add, And, LShr, Mul, Or, Shl, Sub, UMin, URem};
         let (op, by) = self.pick(&[
-            (Add, 1), (Add, 1), (Add, 2), (Add, -1), (Sub, 1), (Mul, 2), (Mul, 3), (Shl, 1), (Or, 1), (And, 1), (And, 3),
-            (UMin, 2), (URem, 3), (LShr, 1),
+            (Add, 1),
+            (Add, 1),
+            (Add, 2),
+            (Add, -1),
+            (Sub, 1),
+            (Mul, 2),
+            (Mul, 3),
+            (Shl, 1),
+            (Or, 1),
+            (And, 1),
+            (And, 3),
+            (UMin, 2),
+            (URem, 3),
+            (LShr, 1),
         ]);
         let flags = match op {
             Add | Sub | Mul | Shl => self.pick(&[Flags::empty(), Flags::NSW, Flags::NUW]),

@@ -171,8 +171,6 @@ impl Body<'_> {
         }
     }
 
-    
-
     /// A ring of entries, each of which the prologue may start at. A countdown ends it.
     pub fn irreducible_loop(&mut self) {
         if self.loops >= 2 {

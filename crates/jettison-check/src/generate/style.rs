@@ -17,7 +17,9 @@ const STATEMENTS: &[(Statement, u32, u32)] = &[
     (|it| it.store_pointer(), 4, 35),
     (|it| it.fill(), 4, 30),
     (|it| it.copy(), 5, 30),
-    (|it| it.piecewise(), 5, 25), (|it| it.neighbours(), 4, 20), (|it| it.computed_goto(), 4, 100),
+    (|it| it.piecewise(), 5, 25),
+    (|it| it.neighbours(), 4, 20),
+    (|it| it.computed_goto(), 4, 100),
     (|it| it.read_constant(), 5, 25),
     (|it| it.store_back(), 4, 30),
     (|it| it.volatile(), 3, 15),
@@ -70,8 +72,8 @@ pub struct Style {
     pub invokes: u32,
     pub heap: u32,
     pub atomics: bool,
-/// Whether there are edges that cannot be split.
-pub closed: bool,
+    /// Whether there are edges that cannot be split.
+    pub closed: bool,
     /// Whether functions also unwind or exit.
     pub abrupt: bool,
 }
@@ -86,7 +88,7 @@ impl Style {
             }
         }
         let huge = rng.u32(..40) == 0;
-let mut one_of = |choices: &[u32]| choices[rng.usize(..choices.len())];
+        let mut one_of = |choices: &[u32]| choices[rng.usize(..choices.len())];
         Self {
             statements,
             size: one_of(&[5, 8, 12, 18, 25, 40]) * if huge { 8 } else { 1 },
@@ -104,7 +106,8 @@ let mut one_of = |choices: &[u32]| choices[rng.usize(..choices.len())];
             invokes: one_of(&[0, 0, 40]),
             heap: one_of(&[0, 20, 90]),
             atomics: one_of(&[0, 0, 0, 0, 0, 1]) == 1,
-            closed: one_of(&[0, 0, 0, 0, 0, 0, 0, 1]) == 1, abrupt: one_of(&[0, 1]) == 1,
+            closed: one_of(&[0, 0, 0, 0, 0, 0, 0, 1]) == 1,
+            abrupt: one_of(&[0, 1]) == 1,
         }
     }
 }

@@ -353,7 +353,7 @@ impl Body<'_> {
                 }
                 self.build().cast(Cast::IntToPtr, number, Type::PTR)
             }
-            
+
             4..6 => {
                 let offset = self.pick(&[1, 4, 4, 8, 16]);
                 self.offset(base, offset)
@@ -367,6 +367,9 @@ impl Body<'_> {
                 let index = self.value(Kind::Small);
                 self.element(base, index, 4)
             }
-            _ if kind == Kind::Cell => self.variable(kind), _ => self.follow(kind), }; self.keep(pointer, kind);
+            _ if kind == Kind::Cell => self.variable(kind),
+            _ => self.follow(kind),
+        };
+        self.keep(pointer, kind);
     }
 }

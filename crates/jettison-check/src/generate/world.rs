@@ -239,10 +239,12 @@ impl World {
             }
         }
         for name in [HALT, ERRNO] {
- let symbol = self.declare(name, OUTSIDE, Linkage::Exported, SymbolKind::Unknown);
- self.define(symbol, Type::I32, Some(Constant::Bits(0)), false);
- if name == ERRNO && self.chance(20) { self.variables.push((symbol, Kind::Cell)); }
-}
+            let symbol = self.declare(name, OUTSIDE, Linkage::Exported, SymbolKind::Unknown);
+            self.define(symbol, Type::I32, Some(Constant::Bits(0)), false);
+            if name == ERRNO && self.chance(20) {
+                self.variables.push((symbol, Kind::Cell));
+            }
+        }
         let absent = self.declare("absent", OUTSIDE, Linkage::MaybeAbsent, SymbolKind::Unknown);
         self.define(absent, Type::I32, None, false);
     }

@@ -62,7 +62,8 @@ impl Conduct {
     /// The least weakening of `declared` that allows this conduct.
     pub fn widen(&self, declared: &BehaviourData) -> BehaviourData {
         let mut wider = declared.clone();
-        wider.other |= self.other; wider.errno |= self.errno;
+        wider.other |= self.other;
+        wider.errno |= self.errno;
         wider.inaccessible |= self.inaccessible;
         wider.traits -= self.disproved;
         for (index, &(touch, capture)) in self.arguments.iter().enumerate() {
@@ -264,7 +265,9 @@ impl<'r> Machine<'r> {
                 _ if local || foreign && only_bodies => {}
                 Some(argument) if !foreign => call.conduct.arguments[argument].0 |= declared,
                 _ if unchanging => {}
-_ if !foreign && self.program.errno == Some(Symbol::new(object)) => call.conduct.errno |= declared,
+                _ if !foreign && self.program.errno == Some(Symbol::new(object)) => {
+                    call.conduct.errno |= declared
+                }
                 _ => call.conduct.other |= declared,
             }
             for watch in call.watches.iter_mut().filter(|watch| watch.object == object) {
@@ -304,7 +307,8 @@ _ if !foreign && self.program.errno == Some(Symbol::new(object)) => call.conduct
 
     pub(super) fn charge_everything(&mut self, how: Touch) {
         for conduct in self.own_conduct() {
-            conduct.other |= how; conduct.errno |= how;
+            conduct.other |= how;
+            conduct.errno |= how;
             conduct.arguments.iter_mut().for_each(|argument| argument.0 |= how);
         }
     }

@@ -1,7 +1,9 @@
 //! Running the regions of one function.
 
 use cranelift_entity::EntityRef;
-use jettison_graph::{Constant, Graph, Label, Landing, LoopHints, Node, Op, Region, Symbol, Target};
+use jettison_graph::{
+    Constant, Graph, Label, Landing, LoopHints, Node, Op, Region, Symbol, Target,
+};
 use smallvec::SmallVec;
 
 use super::tags::ScopeLog;
@@ -89,13 +91,14 @@ impl Machine<'_> {
                     graph.cases[cases].iter().find(|it| it.0 == value).map_or(0, |it| it.1 as usize)
                 }
                 Op::Opaque(_) if graph.has_regions(node) => {
- let arm = self.number(frame, node, 0) as usize % graph.regions(node).len();
- let edge = graph.regions(node)[arm];
- let kept = graph.landing(edge) != Landing::Closed || graph.first(edge).is_none();
- self.require(kept, frame.site(node), Promise::ClosedEdge);
- arm
-}
-Op::Return => {
+                    let arm = self.number(frame, node, 0) as usize % graph.regions(node).len();
+                    let edge = graph.regions(node)[arm];
+                    let kept =
+                        graph.landing(edge) != Landing::Closed || graph.first(edge).is_none();
+                    self.require(kept, frame.site(node), Promise::ClosedEdge);
+                    arm
+                }
+                Op::Return => {
                     let value = graph.inputs(node).next();
                     return Ok(value.map_or(Value::POISON, |value| self.value(frame, value)));
                 }

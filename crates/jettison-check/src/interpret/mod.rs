@@ -65,7 +65,8 @@ pub struct Interpreter<'m> {
     /// The stack slots that begin outside their lifetime.
     dormant: Vec<Site>,
     thread: Option<Symbol>,
-    halt: Option<Symbol>, errno: Option<Symbol>,
+    halt: Option<Symbol>,
+    errno: Option<Symbol>,
     memory: Memory,
     /// Whether to record the bytes that each node accesses.
     pub footprints: bool,
@@ -84,7 +85,8 @@ impl<'m> Interpreter<'m> {
             addresses: SecondaryMap::new(),
             dormant: Vec::new(),
             thread: named(THREAD),
-            halt: named(HALT), errno: named(ERRNO),
+            halt: named(HALT),
+            errno: named(ERRNO),
             memory: Memory::new([0x1000, top / 2 - 0x200, top - 0x10_0000][seed as usize % 3]),
             footprints: false,
         };

@@ -48,15 +48,17 @@ pub enum Promise {
     NoUndef,
     Invariant,
     Progress,
-/// No code stands on an edge that cannot be split.
-ClosedEdge, }
+    /// No code stands on an edge that cannot be split.
+    ClosedEdge,
+}
 
 /// What a call did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Conduct {
     pub arguments: SmallVec<[(Touch, Capture); 8]>,
     pub inaccessible: Touch,
-    pub errno: Touch, pub other: Touch,
+    pub errno: Touch,
+    pub other: Touch,
     /// The traits that it does not have.
     pub disproved: Traits,
 }

@@ -368,8 +368,10 @@ fn attributes(behaviour: &BehaviourData) -> String {
     let name = |touch: Touch| ["none", "read", "write", "readwrite"][usize::from(touch.bits())];
     let copies = behaviour.passing.iter().any(|passing| passing.by_value.is_some());
     let arguments = behaviour.arguments | if copies { Touch::READ } else { Touch::empty() };
-    let [other, arguments, inaccessible, errno] = [behaviour.other, arguments, behaviour.inaccessible, behaviour.errno].map(name);
-let locations = format!("argmem: {arguments}, inaccessiblemem: {inaccessible}, errnomem: {errno}");
+    let [other, arguments, inaccessible, errno] =
+        [behaviour.other, arguments, behaviour.inaccessible, behaviour.errno].map(name);
+    let locations =
+        format!("argmem: {arguments}, inaccessiblemem: {inaccessible}, errnomem: {errno}");
     let has = |traits| behaviour.traits.contains(traits);
     words([
         (has(Traits::NO_UNWIND), "nounwind"),
