@@ -2,12 +2,16 @@
 // to the file named by EXECUTED_COUNTS when they exit.
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/single_threaded.h>
 
 enum { SLOTS = 32 };
 static unsigned long counts[SLOTS];
 
 void count_executed(int slot, unsigned long instructions) {
-  __atomic_fetch_add(&counts[slot], instructions, __ATOMIC_RELAXED);
+  if (__libc_single_threaded)
+    counts[slot] += instructions;
+  else
+    __atomic_fetch_add(&counts[slot], instructions, __ATOMIC_RELAXED);
 }
 
 __attribute__((destructor)) static void report(void) {

@@ -2,9 +2,17 @@
 
 #![forbid(unsafe_code)]
 
+mod bench;
+mod compilers;
+mod crates;
 mod demo;
+mod fuzz;
 mod lint;
+mod programs;
+mod select;
 mod setup;
+mod statistics;
+mod suites;
 
 use std::process::ExitCode;
 
@@ -30,6 +38,15 @@ enum Task {
     },
     /// Run the formatters and linters for Rust, C, C++ and shell
     Lint,
+    /// Measure Jettison beside LLVM
+    #[command(subcommand)]
+    Bench(bench::Benchmark),
+    /// Compare what generated programs print before and after Jettison
+    Fuzz(fuzz::Arguments),
+    #[command(hide = true)]
+    FuzzOracle(fuzz::Oracle),
+    /// Run real test suites and programs, built through the plugin
+    Suites(suites::Arguments),
     /// Only install packages, and print the variables with which plain `cargo` finds them
     Setup {
         /// What to install for, besides building
@@ -52,6 +69,10 @@ fn run(task: Task) -> Result<()> {
                 .show()
         }
         Task::Lint => prepare(&[Need::Lint]).and_then(|()| lint::run()),
+        Task::Bench(benchmark) => prepare(&[Need::Bench]).and_then(|()| bench::run(benchmark)),
+        Task::Fuzz(arguments) => prepare(&[Need::Fuzz]).and_then(|()| fuzz::run(&arguments)),
+        Task::FuzzOracle(oracle) => oracle.run(),
+        Task::Suites(arguments) => prepare(&[Need::Suites]).and_then(|()| suites::run(arguments)),
         Task::Setup { needs, local } => {
             setup::prepare(&needs, if local { Source::Local } else { Source::Any })?;
             setup::print_exports();

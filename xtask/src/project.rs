@@ -41,12 +41,17 @@ pub fn jettison(profile: Profile) -> Result<PathBuf> {
     if let Some(chosen) = std::env::var_os("JETTISON") {
         return root().join(&chosen).canonicalize().with_context(|| format!("JETTISON={chosen:?}"));
     }
+    build("jettison", profile)
+}
+
+/// Builds the package's binary of the same name.
+pub fn build(package: &str, profile: Profile) -> Result<PathBuf> {
     let (name, folder) = match profile {
         Profile::Debug => ("dev", "debug"),
         Profile::Release => ("release", "release"),
     };
-    cargo().with(&["build", "--package", "jettison", "--profile", name]).show_as_progress()?;
-    Ok(target_folder().join(folder).join("jettison"))
+    cargo().with(&["build", "--package", package, "--profile", name]).show_as_progress()?;
+    Ok(target_folder().join(folder).join(package))
 }
 
 /// The files under `folder` that match a shell pattern, sorted.

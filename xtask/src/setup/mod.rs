@@ -63,6 +63,12 @@ pub fn find_header(name: &str) -> Option<PathBuf> {
     prefixes.into_iter().map(|prefix| prefix.join("include").join(name)).find(|file| file.exists())
 }
 
+/// The flag with which a compiler finds the headers of local packages, if there are any.
+pub fn local_include_flag() -> Option<String> {
+    let folder = conda::prefix().join("include");
+    folder.exists().then(|| format!("-idirafter{}", folder.display()))
+}
+
 fn install(missing: &[&Package], wanted: &[&Package], source: Source) -> Result<()> {
     let apt = if source == Source::Any { apt::Apt::open() } else { None };
     let apt_has = |row: &Package| apt.as_ref().is_some_and(|apt| apt.has(row.apt));

@@ -1,6 +1,6 @@
 //! Every system package that the project needs. A test that needs another adds a row here.
 
-use Need::{Bench, Build, Fuzz, Lint, Test};
+use Need::{Bench, Build, Fuzz, Lint, Suites, Test};
 use Proof::{Header, Llvm, Program};
 
 /// What a package is needed for.
@@ -11,6 +11,7 @@ pub enum Need {
     Lint,
     Fuzz,
     Bench,
+    Suites,
 }
 
 /// What shows that a package is installed.
@@ -49,7 +50,7 @@ pub const PACKAGES: &[Package] = &[
     row(&[Build], Llvm("bin/ld.lld"), "lld-22", &["lld=22"]),
     row(&[Build], Program("g++"), "g++", &["gxx"]),
     row(&[Test], Llvm("bin/FileCheck libexec/llvm/FileCheck"), "llvm-22-tools", &["llvmdev=22"]),
-    row(&[Test], Llvm("lib/clang/22/lib/*/libclang_rt.asan*"), "libclang-rt-22-dev", &["compiler-rt=22"]),
+    row(&[Test, Suites], Llvm("lib/clang/22/lib/*/libclang_rt.asan*"), "libclang-rt-22-dev", &["compiler-rt=22"]),
     row(&[Test], Program("dot"), "graphviz", &["graphviz"]),
     row(&[Lint], Llvm("bin/clang-format"), "clang-format-22", &["clang-format=22"]),
     row(&[Lint], Llvm("bin/clang-tidy"), "clang-tidy-22", &["clang-tools=22"]),
@@ -58,5 +59,5 @@ pub const PACKAGES: &[Package] = &[
     row(&[Fuzz], Header("csmith/safe_math.h"), "libcsmith-dev", &[]),
     row(&[Bench], Program("valgrind"), "valgrind", &["valgrind"]),
     row(&[Bench], Program("time"), "time", &["time"]),
-    row(&[Bench], Header("nlohmann/json.hpp"), "nlohmann-json3-dev", &["nlohmann_json"]),
+    row(&[Bench, Suites], Header("nlohmann/json.hpp"), "nlohmann-json3-dev", &["nlohmann_json"]),
 ];
