@@ -7,7 +7,8 @@ use crate::numbers::Numbers;
 use crate::objects::Objects;
 use crate::scopes::Scopes;
 use crate::{
-    Base, Class, Facts, Location, Object, ObjectData, ObjectKind, Origins, Reach, Root, Size, Term,
+    Address, Base, Class, Facts, Location, Object, ObjectData, ObjectKind, Origins, Reach, Root,
+    Size, Term,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,6 +145,12 @@ impl<'m> Aliasing<'m> {
             || tags.tbaa.expand().is_some_and(|tag| self.context.tbaa[tag].constant)
             || access.is_some_and(|access| graph.flags(access).contains(Flags::INVARIANT));
         location
+    }
+
+    /// What the access of `location` covers when its pointer turns out to be `address`.
+    pub fn relocate(&self, location: &Location, address: Address) -> Location {
+        let class = Class { origins: self.base(address.base).origins, ..location.class };
+        Location { address, class, ..*location }
     }
 
     #[inline]

@@ -135,6 +135,13 @@ impl Graph {
         }
     }
 
+    /// Where code goes that is to run just when a region's exit is taken. That keeps the prologue of a
+    /// natural loop empty.
+    pub fn edge(&self, exit: Region) -> Place {
+        let theta = self.owner(exit).filter(|&it| self.is_theta(it) && self.prologue(it) == exit);
+        theta.filter(|&theta| self.body(theta).is_some()).map_or(Place::End(exit), Place::Before)
+    }
+
     /// The region that a place is in.
     #[inline]
     pub fn region_of(&self, place: Place) -> Region {
@@ -281,7 +288,7 @@ impl Graph {
             }
             for step in steps {
                 if let Step::Node(inner) = step {
-                    self.nodes[inner].region = None.into();
+                    self.nodes[inner].live = false;
                 }
             }
             while let Some(port) = self.next(node).filter(|&next| self.is_port(next)) {
@@ -297,7 +304,7 @@ impl Graph {
 
     fn add_floating(&mut self, op: Op, ty: Type) -> Node {
         let node = self.make(op, ty, &[]);
-        (self.nodes[node].region, self.nodes[node].floats) = (Self::ROOT.into(), true);
+        (self.nodes[node].live, self.nodes[node].floats) = (true, true);
         node
     }
 
@@ -307,7 +314,8 @@ impl Graph {
             op,
             ty,
             inputs: EntityList::from_slice(inputs, &mut self.node_lists),
-            region: None.into(),
+            region: Self::ROOT,
+            live: false,
             previous: None.into(),
             next: None.into(),
             replacement: None.into(),
@@ -327,7 +335,8 @@ impl Graph {
             Place::End(region) => (self.last(region), None),
         };
         let data = &mut self.nodes[node];
-        (data.region, data.previous, data.next) = (region.into(), previous.into(), next.into());
+        (data.region, data.live, data.previous, data.next) =
+            (region, true, previous.into(), next.into());
         self.join(region, previous, Some(node));
         self.join(region, Some(node), next);
     }
@@ -335,7 +344,7 @@ impl Graph {
     pub(crate) fn unlink(&mut self, node: Node) {
         debug_assert!(!self.floats(node));
         self.join(self.region(node), self.previous(node), self.next(node));
-        self.nodes[node].region = None.into();
+        self.nodes[node].live = false;
     }
 
     /// Makes two nodes of a region neighbours. `None` stands for its start or its end.

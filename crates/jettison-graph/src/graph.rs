@@ -123,8 +123,8 @@ pub(crate) struct NodeData {
     pub op: Op,
     pub ty: Type,
     pub inputs: EntityList<Node>,
-    /// `None` once removed.
-    pub region: PackedOption<Region>,
+    pub region: Region,
+    pub live: bool,
     pub previous: PackedOption<Node>,
     pub next: PackedOption<Node>,
     pub replacement: PackedOption<Node>,
@@ -217,9 +217,14 @@ impl Graph {
         self.nodes.keys()
     }
 
+    /// The nodes made since there were `count` of them.
+    pub fn nodes_since(&self, count: usize) -> impl Iterator<Item = Node> + use<> {
+        (count as u32..self.nodes.len() as u32).map(Node)
+    }
+
     /// Every node that has not been removed, in the order of making. Cheaper than a walk.
     pub fn live_nodes(&self) -> impl Iterator<Item = Node> {
-        self.nodes.iter().filter(|(_, data)| data.region.is_some()).map(|(node, _)| node)
+        self.nodes.iter().filter(|(_, data)| data.live).map(|(node, _)| node)
     }
 
     pub fn param(&self, index: usize) -> Node {
@@ -253,7 +258,7 @@ impl Graph {
 
     #[inline]
     pub fn is_live(&self, node: Node) -> bool {
-        self.nodes[node].region.is_some()
+        self.nodes[node].live
     }
 
     /// Whether it is a parameter or an interned constant, which every region can use.
@@ -262,10 +267,10 @@ impl Graph {
         self.nodes[node].floats
     }
 
-    /// The region of a live node.
+    /// The region that a node is in, or was in when it was removed.
     #[inline]
     pub fn region(&self, node: Node) -> Region {
-        self.nodes[node].region.expect("a removed node has no region")
+        self.nodes[node].region
     }
 
     /// The node that stands for `node` now: itself, unless it was replaced.

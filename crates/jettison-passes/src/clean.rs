@@ -43,9 +43,8 @@ fn remove_all(cx: &mut Cx<'_>, nodes: &[Node]) {
         return;
     }
     for &node in nodes {
-        if !is_written(cx, node) || cx.fire(Rewrite::Delete, node).is_ok() {
+        if cx.fire_unless_new(Rewrite::Delete, node).is_ok() {
             cx.graph.remove(node);
-            cx.stale = true;
         }
     }
 }

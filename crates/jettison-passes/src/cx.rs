@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use jettison_alias::Aliasing;
-use jettison_graph::{Builder, Context, Graph, Node, Place, Policy, Type};
+use jettison_graph::{AliasTags, Builder, Context, Edits, Graph, Node, Place, Policy, Type};
 use jettison_options::{Options, Stage, Stats};
 
 use crate::{Count, Outcome, Remark, Rewrite, Statistics, Stays};
@@ -41,6 +41,15 @@ impl Cx<'_> {
         self.stale = true;
         self.statistics.rewrites[rewrite as usize] += 1;
         self.remark(node, Outcome::Done { rewrite, source });
+        Ok(())
+    }
+
+    /// As [`Cx::fire`], but free for a node that the program never had.
+    pub fn fire_unless_new(&mut self, rewrite: Rewrite, node: Node) -> Result<(), Stays> {
+        if !self.graph.edits(node).contains(Edits::NEW) {
+            return self.fire(rewrite, node);
+        }
+        self.stale = true;
         Ok(())
     }
 
@@ -90,6 +99,21 @@ impl Cx<'_> {
     /// A builder whose nodes get the debug location of `like`.
     pub fn build(&mut self, place: Place, like: Node) -> Builder<'_> {
         Builder::at(self.graph, place).like(like)
+    }
+
+    /// Gives the nodes made since there were `count` of them the time of their place.
+    pub fn date(&mut self, count: usize, place: Place) {
+        for node in self.graph.nodes_since(count).filter(|&node| !self.graph.floats(node)) {
+            self.alias.outline.set_time(node, self.alias.outline.time_of(place));
+        }
+    }
+
+    /// Takes its scopes from an access that may have crossed their declaration.
+    pub fn forget_scopes(&mut self, node: Node) {
+        let op = self.graph.op(node);
+        if op.tags().scopes.is_some() {
+            self.graph.restate(node, op.with_tags(AliasTags { scopes: None.into(), ..op.tags() }));
+        }
     }
 
     /// Whether LLVM's loop vectorizer is still to come.

@@ -22,12 +22,20 @@
 //! ```
 #![forbid(unsafe_code)]
 
+pub mod certainty;
 mod clean;
+mod coerce;
+pub mod cost;
 mod cx;
 mod driver;
+mod fold;
+mod forward;
+pub mod paths;
 mod remark;
 mod report;
+pub mod speculation;
 mod table;
+pub mod variable;
 
 pub use cx::Cx;
 pub use driver::{Error, Observer, Run, optimize, optimize_only};

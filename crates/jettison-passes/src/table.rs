@@ -2,7 +2,7 @@
 
 use jettison_options::Stage;
 
-use crate::{Cx, Rewrite, clean};
+use crate::{Cx, Rewrite, clean, forward};
 
 pub struct Pass {
     pub name: &'static str,
@@ -14,7 +14,12 @@ pub struct Pass {
 }
 
 /// The passes in their default order. The list is gone through again for those that were woken.
-pub const PASSES: &[Pass] = &[];
+pub const PASSES: &[Pass] = &[Pass {
+    name: "forward",
+    run: forward::run,
+    applies: is_early,
+    woken_by: &[Rewrite::HoistLoad, Rewrite::HoistStore, Rewrite::Promote, Rewrite::PromoteGuarded],
+}];
 
 /// Runs after all the others, whichever were chosen.
 pub(crate) const CLEAN: Pass =

@@ -1,0 +1,187 @@
+//! Forwarding: a load takes the value that memory is known to hold.
+//!
+//! Before: `store p, x; if c { store p, y }; v = load p`. After: `store p, x; v = c ? y : x` as a port.
+//!
+//! One walk numbers values, folds and reuses operations, and files each access by its address. At a
+//! load, [`search`] jumps back to the last access or write that concerns its bytes, and splits only at
+//! the labels where paths differ. So distance costs nothing, and each forwarded load at once sharpens
+//! the addresses after it. A load whose value comes round a loop waits until the walk is over.
+//!
+//! It is sound because every path to the load is followed back to a source with no possible write in
+//! between, and never past the definition of a value that the address depends on: beyond it, the same
+//! address expression would name other bytes.
+
+mod commit;
+mod memory;
+mod plan;
+mod predicates;
+mod search;
+
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
+use jettison_graph::{Node, Op, Step, Time};
+
+use self::memory::Memory;
+use self::plan::Plans;
+use self::predicates::Tests;
+use self::search::{Failure, Wanted};
+use crate::certainty::Certainty;
+use crate::cost::Frequencies;
+use crate::fold::fold;
+use crate::paths::{Point, outlives_label, sole_input};
+use crate::{Count, Cx, Rewrite, Stays};
+
+struct Forwarder<'c, 'a> {
+    cx: &'c mut Cx<'a>,
+    memory: Memory,
+    plans: Plans,
+    tests: Tests,
+    /// For each value number, the last node seen to have it.
+    leaders: SecondaryMap<Node, PackedOption<Node>>,
+    /// How far the walk has come.
+    now: Time,
+    /// Loads that may get their value from a later part of a loop.
+    waiting: Vec<Node>,
+    /// The rewrite that names the last search, if it did more than follow paths back.
+    detour: Option<Rewrite>,
+    certainty: Option<Certainty>,
+    frequencies: Option<Frequencies>,
+}
+
+pub fn run(cx: &mut Cx<'_>) {
+    let first_run =
+        cx.statistics.count(Count::LoadsSeen) + cx.statistics.count(Count::ConstantLoadsSeen) == 0;
+    let mut forwarder = Forwarder {
+        memory: Memory::default(),
+        plans: Plans::new(cx.graph.node_count()),
+        tests: Tests::default(),
+        leaders: SecondaryMap::with_capacity(cx.graph.node_count()),
+        now: 0,
+        waiting: Vec::new(),
+        detour: None,
+        certainty: None,
+        frequencies: None,
+        cx,
+    };
+    for time in 1..=forwarder.cx.alias.outline.steps().len() as Time {
+        if let Step::Node(node) = forwarder.cx.alias.outline.step(time) {
+            forwarder.now = time;
+            forwarder.visit(node, first_run);
+        }
+    }
+    forwarder.now = Time::MAX;
+    for load in std::mem::take(&mut forwarder.waiting) {
+        let wanted = forwarder.wanted(load);
+        if forwarder.may_come_round(load, &wanted) {
+            let result = forwarder.forward(load, &wanted).map_err(Failure::reason);
+            forwarder.cx.note(load, result);
+        }
+    }
+}
+
+impl Forwarder<'_, '_> {
+    #[inline]
+    fn visit(&mut self, node: Node, counts: bool) {
+        let graph = &*self.cx.graph;
+        match graph.op(node) {
+            Op::Load(_) if graph.is_plain(node) => self.visit_load(node, counts),
+            Op::Branch | Op::Switch(_) if self.cx.options.predicates => {
+                self.tests.note(graph, node)
+            }
+            Op::Branch | Op::Switch(_) | Op::Scope | Op::Theta(_) => {}
+            Op::Load(_) | Op::Store(_) | Op::Atomic(_) | Op::Fence(_) | Op::Opaque(_) => {
+                self.memory.add_write(self.cx, node)
+            }
+            Op::Call(..) => {
+                self.memory.add_write(self.cx, node);
+                self.simplify(node);
+            }
+            _ => self.simplify(node),
+        }
+    }
+
+    fn visit_load(&mut self, load: Node, counts: bool) {
+        let wanted = self.wanted(load);
+        let seen = if wanted.location.class.read_only {
+            Count::ConstantLoadsSeen
+        } else {
+            Count::LoadsSeen
+        };
+        self.cx.count(seen, counts.into());
+        if !self.cx.may_keep(wanted.ty) {
+            return;
+        }
+        match self.forward(load, &wanted) {
+            Err(failure) if self.waits(load, &wanted, failure) => self.waiting.push(load),
+            result => drop(self.cx.note(load, result.map_err(Failure::reason))),
+        }
+        if self.cx.options.load_to_load {
+            self.memory.add_source(self.cx, load, &wanted.location);
+        }
+    }
+
+    fn wanted(&mut self, load: Node) -> Wanted {
+        Wanted::new(self.cx.alias.location(self.cx.graph, load), self.cx.graph.ty(load))
+    }
+
+    fn forward(&mut self, load: Node, wanted: &Wanted) -> Result<(), Failure> {
+        let point = Point::before(self.cx.graph, &self.cx.alias.outline, load);
+        if !self.may_be_known(wanted, point) {
+            return Err(Failure::Stays(Stays::Unavailable));
+        }
+        let first_plan = self.plans.data.len();
+        self.detour = None;
+        let result = self.search(wanted, point).and_then(|known| {
+            self.cx
+                .fire_from(self.rewrite_for(known, load), load, known.source())
+                .map_err(Failure::Stays)?;
+            self.commit(load, known);
+            let constant = wanted.location.class.read_only;
+            self.cx.count(
+                if constant { Count::ConstantLoadsForwarded } else { Count::LoadsForwarded },
+                1,
+            );
+            Ok(())
+        });
+        self.plans.forget_conditional(first_plan);
+        result
+    }
+
+    /// Folds an operation, or replaces it by an equal one that is in scope.
+    #[inline]
+    fn simplify(&mut self, node: Node) {
+        let cx = &mut *self.cx;
+        if let Op::Port(label) = cx.graph.op(node) {
+            let value = sole_input(cx.graph, node)
+                .filter(|&it| outlives_label(cx.graph, &cx.alias.outline, it, label));
+            match value {
+                Some(value) if cx.fire_unless_new(Rewrite::Fold, node).is_ok() => {
+                    cx.graph.replace(node, value)
+                }
+                _ => drop(cx.alias.renumber(cx.graph, node)),
+            }
+            return;
+        }
+        if let Some(folded) = fold(cx.graph, node)
+            && cx.fire(Rewrite::Fold, node).is_ok()
+        {
+            let value = folded.into_node(cx.graph, node);
+            return cx.graph.replace(node, value);
+        }
+        let number = cx.alias.renumber(cx.graph, node);
+        let point = Point::before(cx.graph, &cx.alias.outline, node);
+        let leader =
+            self.leaders[number].expand().filter(|&it| point.sees(cx.graph, &cx.alias.outline, it));
+        match leader {
+            Some(leader)
+                if cx.may_keep(cx.graph.ty(node)) && cx.fire(Rewrite::Reuse, node).is_ok() =>
+            {
+                if matches!(cx.graph.op(node), Op::Gep { .. }) {
+                    cx.graph.mark_merged(leader);
+                }
+                cx.graph.replace(node, leader);
+            }
+            _ => self.leaders[number] = node.into(),
+        }
+    }
+}

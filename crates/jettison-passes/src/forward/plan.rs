@@ -1,0 +1,109 @@
+//! Plans: how the value of a load can be had, before anything is built.
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use jettison_alias::{Address, Class};
+use jettison_graph::{Constant, Label, Node, Type};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::Stays;
+
+/// A value at some point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Known {
+    /// The bytes from `skip` on of what a load or store moved.
+    Moved {
+        source: Node,
+        skip: u32,
+    },
+    Constant(Constant),
+    /// This byte, repeated.
+    Filled(Node),
+    /// Memory must be read here after all: through the load's own pointer, or at this address.
+    Reload(Option<Address>),
+    Plan(Plan),
+}
+
+impl Known {
+    pub fn source(self) -> Option<Node> {
+        if let Self::Moved { source, .. } = self { Some(source) } else { None }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Plan(u32);
+entity_impl!(Plan, "plan");
+
+/// How the parts of a plan combine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// One part for each exit to the label.
+    Merge(Label),
+    /// Two parts, for when this condition is true and false.
+    Select(Node),
+    /// Integers of these sizes in bytes, in the order of their addresses; a size of 0 is no part.
+    Assemble([u8; 3]),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Searching,
+    Failed(Stays),
+    Ready,
+    /// All its parts are this.
+    Same(Known),
+    Built(Node),
+}
+
+pub struct PlanData {
+    pub shape: Shape,
+    pub ty: Type,
+    pub parts: SmallVec<[Known; 2]>,
+    pub state: State,
+    /// The loads that it adds.
+    pub reloads: u32,
+    /// It relies on a plan that was still being searched for.
+    pub circular: bool,
+    pub key: Option<Key>,
+}
+
+pub type Key = (Label, Address, Class, Type);
+
+pub struct Plans {
+    pub data: PrimaryMap<Plan, PlanData>,
+    /// The value of a location at a label. Each is searched for once, which keeps the pass linear.
+    pub known: FxHashMap<Key, Plan>,
+    /// How many more inputs the ports of wide labels may have. Distance is never limited, but a port
+    /// for each of a thousand locations at a label with a thousand exits would be.
+    pub allowance: usize,
+}
+
+impl Plans {
+    pub fn new(nodes: usize) -> Self {
+        Self { data: PrimaryMap::new(), known: FxHashMap::default(), allowance: 4 * nodes + 1024 }
+    }
+
+    /// Forgets the plans from `first` on that were right only if one load's whole plan was built.
+    pub fn forget_conditional(&mut self, first: usize) {
+        for plan in &self.data.as_values_slice()[first..] {
+            let lasts = match plan.state {
+                State::Searching => false,
+                State::Failed(_) | State::Built(_) => true,
+                State::Ready | State::Same(_) => plan.reloads == 0 && !plan.circular,
+            };
+            if let Some(key) = plan.key.as_ref().filter(|_| !lasts) {
+                self.known.remove(key);
+            }
+        }
+    }
+
+    /// Looks through plans whose parts are all the same.
+    pub fn settle(&self, mut known: Known) -> Known {
+        while let Known::Plan(plan) = known
+            && let State::Same(part) = self.data[plan].state
+        {
+            known = part;
+        }
+        known
+    }
+}

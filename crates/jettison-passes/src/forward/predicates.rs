@@ -1,0 +1,83 @@
+//! Rules out the exits to a label whose constants steer a later gamma away from a load.
+
+use jettison_graph::{Constant, Graph, Label, Node, Op, Region};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::Cx;
+use crate::fold::compare;
+use crate::paths::Point;
+
+/// Only the first few tests of a label's ports are kept: each load looks at all of them.
+const MOST_TESTS: usize = 4;
+
+/// For each label, the gammas that test one of its ports.
+#[derive(Default)]
+pub struct Tests(FxHashMap<Label, SmallVec<[Node; MOST_TESTS]>>);
+
+/// The port that a gamma tests, directly or against a constant.
+fn tested_port(graph: &Graph, gamma: Node) -> Node {
+    let predicate = graph.input(gamma, 0);
+    match graph.op(predicate) {
+        Op::Compare(_) if matches!(graph.op(graph.input(predicate, 1)), Op::Const(_)) => {
+            graph.input(predicate, 0)
+        }
+        _ => predicate,
+    }
+}
+
+/// The arm that a gamma takes when its predicate is `value`.
+pub fn arm_for(graph: &Graph, gamma: Node, value: u64) -> Option<Region> {
+    let index = match graph.op(gamma) {
+        Op::Branch => 1 - value as u32,
+        Op::Switch(cases) => {
+            graph.cases[cases].iter().find(|it| it.0 == Constant::Bits(value)).map_or(0, |it| it.1)
+        }
+        _ => return None,
+    };
+    Some(graph.regions(gamma)[index as usize])
+}
+
+impl Tests {
+    #[inline]
+    pub fn note(&mut self, graph: &Graph, gamma: Node) {
+        if let Op::Port(label) = graph.op(tested_port(graph, gamma)) {
+            let tests = self.0.entry(label).or_default();
+            tests.extend((tests.len() < MOST_TESTS).then_some(gamma));
+        }
+    }
+
+    /// Whether control that takes `exit` cannot get to `point` without passing its label again.
+    pub fn rule_out(&self, cx: &Cx<'_>, exit: Region, point: Point) -> bool {
+        let (graph, outline) = (&*cx.graph, &cx.alias.outline);
+        let Some((label, tests)) = graph.exit(exit).and_then(|label| self.0.get_key_value(&label))
+        else {
+            return false;
+        };
+        let taken = |gamma: Node| {
+            let (port, predicate) = (tested_port(graph, gamma), graph.input(gamma, 0));
+            let passed = (graph.op(port) == Op::Port(*label)).then(|| graph.passed(exit, port))?;
+            let value = match graph.op(predicate) {
+                Op::Compare(op) if matches!(graph.op(passed), Op::Const(Constant::Bits(_))) => {
+                    compare(graph, op, passed, graph.input(predicate, 1))?.into()
+                }
+                Op::Compare(_) => return None,
+                _ => graph.as_unsigned(passed)?,
+            };
+            arm_for(graph, gamma, value)
+        };
+        tests
+            .iter()
+            .filter(|&&gamma| point.sees(graph, outline, gamma))
+            .filter_map(|&gamma| taken(gamma))
+            .any(|arm| {
+                let gamma = graph.owner(arm).expect("an arm has a gamma");
+                let inside = outline.node_span(graph, gamma).contains(point.time);
+                if inside {
+                    !outline.encloses(arm, point.region)
+                } else {
+                    cx.alias.reach.resumes(arm) > point.time
+                }
+            })
+    }
+}
