@@ -182,6 +182,10 @@ impl Body<'_> {
 
     pub fn switch(&mut self) {
         let value = if self.chance(50) { self.value(Kind::Small) } else { self.variable_int() };
+        self.switch_on(value);
+    }
+
+    fn switch_on(&mut self, value: Node) {
         let count = self.world.rng.u32(2..=4);
         let mut cases: Vec<_> =
             (0..5).map(|it| (Constant::Bits(it), self.world.rng.u32(..count))).collect();
@@ -289,14 +293,62 @@ impl Body<'_> {
         self.arrive(&end);
         self.block(1);
         let mut flag = if self.chance(25) { condition } else { end.ports[1].0 };
+        if self.graph.ty(flag) == Type::I32 && self.chance(30) {
+            self.cells.push(cell);
+            return self.switch_on(flag);
+        }
         if self.graph.ty(flag) != Type::BOOL || self.chance(20) {
             let (op, truth) = (self.pick(&[Compare::Eq, Compare::Ne]), self.pick(&[0, 1]));
             let truth = self.int(self.graph.ty(flag), truth);
             flag = self.build().compare(op, flag, truth);
         }
+        if self.chance(30) {
+            self.unless_leave(flag);
+            return self.load_from(cell);
+        }
         self.when(flag, |this| {
             this.block(1);
             this.load_from(cell);
         });
+        if self.chance(30) {
+            self.load_from(cell);
+        }
+    }
+
+    /// A load whose base or index was merged or selected from those of earlier accesses.
+    pub fn merged_address(&mut self) {
+        let (base, kind) =
+            (self.value(Kind::Data), self.pick(&[Kind::Data, Kind::Data, Kind::Small]));
+        let (choices, offset) = ([(); 2].map(|()| self.value(kind)), self.pick(&[0, 4]));
+        let cell = |this: &mut Self, choice| match kind {
+            Kind::Data => this.cell_at(choice, offset, INT),
+            _ => this.element_cell(base, choice, 4, offset, Type::I32),
+        };
+        let access = |this: &mut Self, choice| {
+            let cell = cell(this, choice);
+            if this.chance(85) {
+                this.load_or_store(cell, 60);
+            }
+            this.block(1);
+        };
+        let condition = self.value(FLAG);
+        let merged = if self.chance(40) {
+            choices.into_iter().for_each(|choice| access(self, choice));
+            self.build().select(condition, choices[0], choices[1])
+        } else {
+            let (gamma, arms) = self.fork(condition);
+            let end = self.destination(self.graph.end(gamma), &[(kind.ty(), kind)]);
+            for (arm, choice) in arms.into_iter().zip(choices) {
+                self.inside(arm, |this| {
+                    access(this, choice);
+                    this.jump(&end, &[choice]);
+                });
+            }
+            self.arrive(&end);
+            end.ports[1].0
+        };
+        self.block(1);
+        let cell = cell(self, merged);
+        self.load_from(cell);
     }
 }

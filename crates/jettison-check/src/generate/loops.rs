@@ -123,7 +123,13 @@ impl Body<'_> {
         let head = self.start_of(entry, &[(self.graph.ty(counter.start), counter.kind)]);
         let end = self.end_of(theta);
         // What the prologue passes is computed before the theta.
-        let first = self.before(theta, |this| this.values_for(&head, &[counter.start]));
+        let first = self.before(theta, |this| {
+            if counter.kind == Kind::Data && this.chance(25) {
+                let cell = this.cell_at(counter.start, 0, INT);
+                this.load_or_store(cell, 50);
+            }
+            this.values_for(&head, &[counter.start])
+        });
         self.graph.set_exit(prologue, head.label, &first);
         self.loops += 1;
         self.inside(entry, |this| {
@@ -151,6 +157,10 @@ impl Body<'_> {
                 this.block(2);
             }
             let next = this.advance(counter, current);
+            if counter.kind == Kind::Data && this.chance(25) {
+                let cell = this.cell_at(next, 0, INT);
+                this.load_or_store(cell, 50);
+            }
             if tests_first {
                 return this.jump(&head, &[next]);
             }

@@ -30,6 +30,7 @@ const STATEMENTS: &[(Statement, u32, u32)] = &[
     (|it| it.scope(), 5, 40),
     (|it| it.leave_early(), 6, 55),
     (|it| it.correlate(), 5, 30),
+    (|it| it.merged_address(), 5, 25),
     (|it| it.guarded_access(), 6, 40),
     (|it| it.counted_loop(), 12, 85),
     (|it| it.cursor_loop(), 6, 35),
