@@ -97,6 +97,10 @@ impl Meeting {
         // Types speak only of a load and the last store before it, which refinement covers.
         let mut location = aliasing.location(graph, self.access).untyped();
         if !self.same_lap {
+            // An address made after a loop may hold the last values of its variables.
+            if aliasing.outline.time(location.pointer) > aliasing.outline.time(self.other) {
+                return Ok(());
+            }
             location = location.across(0);
         }
         let answer = if let Op::Call(..) = graph.op(self.other) {

@@ -109,17 +109,25 @@ pub struct Failure {
 
 /// Makes the program for a seed, and puts it through every check.
 pub fn check_seed(seed: u64, base: &Options, coverage: &mut Coverage) -> Result<(), Box<Failure>> {
-    let program = generate(seed, Host::Interpreter);
-    let (before, settings) = (program.run(), Setting::for_seed(seed, base));
+    check_program(&generate(seed, Host::Interpreter), base, coverage)
+}
+
+/// Puts a program whose runs are all defined through every check.
+pub fn check_program(
+    program: &Program,
+    base: &Options,
+    coverage: &mut Coverage,
+) -> Result<(), Box<Failure>> {
+    let (before, settings) = (program.run(), Setting::for_seed(program.seed, base));
     let failure = |setting: &Setting, flaw| {
         Box::new(Failure { program: program.clone(), setting: setting.clone(), flaw })
     };
     for setting in &settings {
-        let optimized = setting.apply(&program, &mut coverage.statistics, &mut String::new());
+        let optimized = setting.apply(program, &mut coverage.statistics, &mut String::new());
         optimized.and_then(|it| compare(&before, &it)).map_err(|flaw| failure(setting, flaw))?;
         coverage.runs += before.len();
     }
-    let answers = answers::check(&program, &settings[0].options);
+    let answers = answers::check(program, &settings[0].options);
     coverage.alias_answers += answers.map_err(|it| failure(&settings[0], Flaw::Alias(it)))?;
     Ok(())
 }

@@ -218,6 +218,9 @@ impl<'r> Machine<'r> {
         // `writable` means that the bytes could be stored back on entry.
         for param in graph.params.iter().filter(|it| it.traits.contains(ParamTraits::WRITABLE)) {
             let size = graph.pointer_facts.get(&param.node).map_or(0, |it| it.dereferenceable);
+            if size == 0 {
+                continue;
+            }
             let (pointer, faults) = (self.value(frame, param.node).scalar(), self.out.faults.len());
             self.touch(frame, param.node, pointer, size as usize, Touch::WRITE);
             if self.out.faults[faults..].iter().any(|it| !matches!(it.1, Fault::Broken(_))) {

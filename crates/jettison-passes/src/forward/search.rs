@@ -552,12 +552,22 @@ impl Forwarder<'_, '_> {
             loops.push(theta);
             false
         });
+        // A write in a loop is one in the loop around it too, unless control never gets back to that.
+        let (graph, alias) = (&*self.cx.graph, &self.cx.alias);
+        let rejoins = |&inner: &Node, &outer: &Node| {
+            !alias
+                .reach
+                .shadow(graph.region(inner))
+                .contains(alias.outline.loop_span(graph, outer).end)
+        };
+        let nests: SmallVec<[_; 2]> = loops.chunk_by(rejoins).collect();
         let mut is_written =
             |theta| self.memory.write_in_loop(self.cx, location, theta, self.now).is_some();
-        if !loops.last().is_some_and(|&outermost| is_written(outermost)) {
+        let Some(loops) = nests.into_iter().find(|nest| is_written(nest[nest.len() - 1])) else {
             return Ok(back);
-        }
+        };
         let clean = loops[..loops.len() - 1].partition_point(|&theta| !is_written(theta));
+
         if self.cx.alias.outline.loop_span(self.cx.graph, loops[clean]).end >= self.now {
             return Err(Failure::TooEarly);
         }

@@ -1,0 +1,70 @@
+//! Programs that the optimizer once got wrong, reduced, and built by hand so that no seed matters.
+
+use jettison_check::program::Program;
+use jettison_check::trial::{Coverage, check_program};
+use jettison_graph::{
+    BehaviourData, Binary, Builder, Compare, Context, Graph, Module, Node, Op, Type,
+};
+use jettison_options::Options;
+
+/// Checks a function of two pointers and a number. It is called with the pointers equal and apart,
+/// and with the numbers 0 to 3.
+fn check(write: impl FnOnce(&mut Context, &mut Builder<'_>, [Node; 3])) {
+    let mut context = Context::default();
+    let function = context.declare_function("subject");
+    let mut graph = Graph::new(function, [Type::PTR, Type::PTR, Type::I32]);
+    let params = [0, 1, 2].map(|index| graph.param(index));
+    write(&mut context, &mut Builder::new(&mut graph), params);
+    graph.verify(&context).unwrap();
+
+    let [a, b, result] =
+        ["a", "b", "result"].map(|it| context.declare_variable(it, Type::Int(128)));
+    let unknown = context.behaviours.push(BehaviourData::unknown());
+    let (mut graphs, mut entries) = (vec![graph], Vec::new());
+    for (second, number) in [a, b].into_iter().flat_map(|it| (0..4).map(move |number| (it, number)))
+    {
+        let mut entry =
+            Graph::new(context.declare_function(&format!("entry{}", entries.len())), []);
+        let mut build = Builder::new(&mut entry);
+        let arguments =
+            [build.address_of(a), build.address_of(second), build.int(Type::I32, number)];
+        let (value, result) =
+            (build.call(unknown, function, Type::I32, &arguments), build.address_of(result));
+        build.store(result, value);
+        build.ret(None);
+        entries.push(entry.symbol);
+        graphs.push(entry);
+    }
+    let program = Program::new(Module { context, graphs }, entries);
+    for eager in [false, true] {
+        let options = Options { eager, ..Options::default() };
+        check_program(&program, &options, &mut Coverage::default())
+            .unwrap_or_else(|it| panic!("{it}"));
+    }
+}
+
+/// Adds one to `*cell`, and returns whether it is still below `limit`.
+fn count_up(build: &mut Builder<'_>, cell: Node, limit: Node) -> Node {
+    let (old, one) = (build.load(Type::I32, cell), build.int(Type::I32, 1));
+    let new = build.binary(Binary::Add, old, one);
+    build.store(cell, new);
+    build.compare(Compare::Ult, new, limit)
+}
+
+#[test]
+fn an_inner_loop_that_never_rejoins_the_outer_still_writes() {
+    check(|_, build, [p, _, n]| {
+        let first = build.load(Type::I32, p);
+        let enters = build.compare(Compare::Ult, first, n);
+        build.repeat(&[], |build, _| {
+            let (gamma, [leave, stay]) = build.structure(Op::Branch, &[enters]);
+            build.graph.set_exit(stay, build.graph.end(gamma), &[]);
+            build.inside(leave, |build| {
+                build.repeat(&[], |build, _| (count_up(build, p, n), vec![]));
+                build.ret(Some(first));
+            });
+            (enters, vec![])
+        });
+        build.ret(Some(first));
+    });
+}
