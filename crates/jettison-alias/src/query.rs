@@ -164,6 +164,16 @@ impl<'m> Aliasing<'m> {
         )
     }
 
+    /// Whether a node has a scope that a loop declares at `time` or later.
+    pub fn has_scope_since(&self, graph: &Graph, node: Node, time: Time) -> bool {
+        graph
+            .op(node)
+            .tags()
+            .scopes
+            .expand()
+            .is_some_and(|sets| self.scopes.any_since(graph, sets, time))
+    }
+
     /// Whether two locations overlap.
     #[inline]
     pub fn alias(&self, graph: &Graph, a: &Location, b: &Location) -> Answer {

@@ -78,6 +78,15 @@ impl Scopes {
         horizon
     }
 
+    pub fn any_since(&self, graph: &Graph, sets: ScopeSets, time: Time) -> bool {
+        let sets = &graph.scope_sets[sets];
+        sets.within.iter().chain(&sets.apart).any(|&scope| match self.life(scope) {
+            Life::Iteration(span) => span.start >= time,
+            Life::Unusable => true,
+            Life::Undeclared | Life::Whole => false,
+        })
+    }
+
     /// Whether, in some domain, one access is declared apart from all the scopes of the other.
     pub fn apart(&self, graph: &Graph, a: ScopeSets, b: ScopeSets, horizon: Time) -> bool {
         let holds = |scope: &AliasScope| match self.life(*scope) {

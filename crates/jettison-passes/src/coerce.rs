@@ -154,6 +154,33 @@ pub fn assemble(context: &Context, build: &mut Builder<'_>, parts: &[Node], ty: 
     build.cast(Cast::Bitcast, sum, ty)
 }
 
+/// A value with the bytes from `skip` on replaced by `part`. Both are frozen, since poison in either
+/// would otherwise spread to the bytes of the other.
+pub fn insert(
+    context: &Context,
+    build: &mut Builder<'_>,
+    old: Node,
+    part: Node,
+    skip: u64,
+) -> Node {
+    let ty = build.graph.ty(old);
+    let bits = |ty| plain_bits(context, ty).expect("the type can be assembled");
+    let (wide, narrow) = (bits(ty), bits(build.graph.ty(part)));
+    let shift =
+        if context.layout.big_endian { wide - narrow - 8 * skip as u32 } else { 8 * skip as u32 };
+    let [old, part] = [(old, wide), (part, narrow)].map(|(value, bits)| {
+        let frozen = build.freeze(value);
+        let integer = build.cast(Cast::Bitcast, frozen, Type::Int(bits));
+        build.cast(Cast::ZExt, integer, Type::Int(wide))
+    });
+    let [mask, shift] = [!(truncate(u64::MAX, narrow) << shift) as i64, shift.into()]
+        .map(|it| build.int(Type::Int(wide), it));
+    let (kept, placed) =
+        (build.binary(Binary::And, old, mask), build.binary(Binary::Shl, part, shift));
+    let merged = build.binary(Binary::Or, kept, placed);
+    build.cast(Cast::Bitcast, merged, ty)
+}
+
 /// A value with `byte` in each of its bytes.
 pub fn splat(context: &Context, build: &mut Builder<'_>, byte: Node, ty: Type) -> Node {
     let whole = Type::Int(plain_bits(context, ty).expect("the type can be assembled"));

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use jettison_alias::Aliasing;
-use jettison_graph::{AliasTags, Builder, Context, Edits, Graph, Node, Place, Policy, Type};
+use jettison_graph::{AliasTags, Builder, Context, Edits, Graph, Node, Place, Policy, Time, Type};
 use jettison_options::{Options, Stage, Stats};
 
 use crate::{Count, Outcome, Remark, Rewrite, Statistics, Stays};
@@ -108,10 +108,10 @@ impl Cx<'_> {
         }
     }
 
-    /// Takes its scopes from an access that may have crossed their declaration.
-    pub fn forget_scopes(&mut self, node: Node) {
+    /// Takes its scopes from an access if it moves out of the reach of a declaration at `time` or later.
+    pub fn forget_scopes_since(&mut self, node: Node, time: Time) {
         let op = self.graph.op(node);
-        if op.tags().scopes.is_some() {
+        if self.alias.has_scope_since(self.graph, node, time) {
             self.graph.restate(node, op.with_tags(AliasTags { scopes: None.into(), ..op.tags() }));
         }
     }

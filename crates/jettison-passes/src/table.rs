@@ -2,7 +2,7 @@
 
 use jettison_options::Stage;
 
-use crate::{Cx, Rewrite, clean, forward};
+use crate::{Cx, Rewrite, clean, forward, hoist, promote, sink};
 
 pub struct Pass {
     pub name: &'static str,
@@ -14,12 +14,37 @@ pub struct Pass {
 }
 
 /// The passes in their default order. The list is gone through again for those that were woken.
-pub const PASSES: &[Pass] = &[Pass {
-    name: "forward",
-    run: forward::run,
-    applies: is_early,
-    woken_by: &[Rewrite::HoistLoad, Rewrite::HoistStore, Rewrite::Promote, Rewrite::PromoteGuarded],
-}];
+pub const PASSES: &[Pass] = &[
+    Pass {
+        name: "forward",
+        run: forward::run,
+        applies: is_early,
+        woken_by: &[
+            Rewrite::HoistLoad,
+            Rewrite::HoistStore,
+            Rewrite::Promote,
+            Rewrite::PromoteGuarded,
+        ],
+    },
+    Pass {
+        name: "hoist",
+        run: hoist::run,
+        applies: |cx| is_early(cx) && (has_loops(cx) || cx.options.eager),
+        woken_by: &[Rewrite::HoistRegion, Rewrite::Promote, Rewrite::PromoteGuarded],
+    },
+    Pass {
+        name: "promote",
+        run: promote::run,
+        applies: |cx| is_early(cx) && has_loops(cx) && cx.options.promote,
+        woken_by: &[Rewrite::HoistLoad],
+    },
+    Pass {
+        name: "sink",
+        run: sink::run,
+        applies: |cx| is_early(cx) && has_loops(cx),
+        woken_by: &[],
+    },
+];
 
 /// Runs after all the others, whichever were chosen.
 pub(crate) const CLEAN: Pass =
@@ -28,4 +53,8 @@ pub(crate) const CLEAN: Pass =
 /// After the vectorizer only what would have stopped it is left to do.
 fn is_early(cx: &Cx<'_>) -> bool {
     cx.stage != Stage::AfterVectorizer || cx.statistics.total_fired() > 0
+}
+
+fn has_loops(cx: &Cx<'_>) -> bool {
+    !cx.alias.outline.thetas().is_empty()
 }

@@ -2,8 +2,12 @@
 
 use jettison_graph::{Constant, Graph, Label, Node, Op, Outline, Time, Type};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::paths::{Back, Point, look_back, outlives_label, sole_input};
+
+/// How many ports of a label, and how many labels, are looked at in search of a twin.
+const MOST_TWINS: usize = 16;
 
 /// Assign everywhere first, in the order of time; then read; then call [`Variable::finish`].
 pub struct Variable {
@@ -44,7 +48,7 @@ impl Variable {
 
     /// Removes the ports that turned out to merge nothing, and returns all that were made.
     pub fn finish(self, graph: &mut Graph, outline: &Outline) -> Vec<Node> {
-        remove_trivial_ports(graph, outline, &self.made);
+        tidy_ports(graph, outline, &self.made);
         self.made
     }
 
@@ -77,9 +81,9 @@ impl Variable {
     }
 }
 
-/// Replaces each of these ports that has just one input, where that is in scope. They come in the
-/// order of their making, so each mostly feeds those before it.
-pub fn remove_trivial_ports(graph: &mut Graph, outline: &Outline, ports: &[Node]) {
+/// Replaces each of these new ports that has just one input in scope, or an older twin. They come in
+/// the order of their making, so each mostly feeds those before it.
+pub fn tidy_ports(graph: &mut Graph, outline: &Outline, ports: &[Node]) {
     // The second round sees through loops; what it misses is only a spare port.
     for &port in ports.iter().rev().chain(ports.iter().rev()) {
         if let Op::Port(label) = graph.op(port)
@@ -90,4 +94,43 @@ pub fn remove_trivial_ports(graph: &mut Graph, outline: &Outline, ports: &[Node]
             graph.replace(port, value);
         }
     }
+    let Some(&oldest) = ports.first() else { return };
+    for &port in ports.iter().rev() {
+        let (Op::Port(label), true) = (graph.op(port), graph.is_live(port)) else { continue };
+        let mut older = graph.ports(label).take(MOST_TWINS).filter(|&other| other < oldest);
+        let pairs = older.find_map(|other| twins(graph, port, other, oldest));
+        drop(older);
+        pairs.into_iter().flatten().for_each(|(new, old)| graph.replace(new, old));
+    }
+}
+
+/// If a new port always equals an old one, all the pairs of ports that this rests on. Ports in a loop
+/// feed one another, so each pair is assumed equal while its inputs are compared.
+fn twins(
+    graph: &Graph,
+    new: Node,
+    old: Node,
+    oldest_new: Node,
+) -> Option<SmallVec<[(Node, Node); 4]>> {
+    let mut pairs: SmallVec<[_; 4]> = [(new, old)].into_iter().collect();
+    let mut checked = 0;
+    while let Some(&(new, old)) = pairs.get(checked) {
+        let comparable = new >= oldest_new
+            && old < oldest_new
+            && graph.is_port(new)
+            && graph.op(new) == graph.op(old);
+        if !comparable || graph.ty(new) != graph.ty(old) || checked == MOST_TWINS {
+            return None;
+        }
+        for pair in graph.inputs(new).zip(graph.inputs(old)).filter(|pair| pair.0 != pair.1) {
+            match pairs.iter().find(|known| known.0 == pair.0) {
+                Some(&known) if known != pair => return None,
+                Some(_) => {}
+                None if graph.is_port(pair.0) && pairs.len() <= MOST_TWINS => pairs.push(pair),
+                None => return None,
+            }
+        }
+        checked += 1;
+    }
+    Some(pairs)
 }

@@ -1,7 +1,7 @@
 //! Builds what a plan describes, and puts it in the place of the load.
 
-use jettison_alias::{Address, Extension, Root};
-use jettison_graph::{Builder, Cast, Constant, Copies, Label, Node, Op, Place, Type};
+use jettison_alias::Address;
+use jettison_graph::{Copies, Label, Node, Op, Place, Type};
 use smallvec::SmallVec;
 
 use super::Forwarder;
@@ -9,10 +9,8 @@ use super::plan::{Known, Plan, Shape, State};
 use crate::Rewrite;
 use crate::coerce::{Coercion, assemble, splat};
 use crate::fold::fold;
-use crate::variable::remove_trivial_ports;
-
-/// How many of a label's ports are compared with a new one, in case it has a twin.
-const TWINS_SOUGHT: usize = 16;
+use crate::motion::build_address;
+use crate::variable::tidy_ports;
 
 impl Forwarder<'_, '_> {
     /// The name of what forwarding from `known` does, for statistics.
@@ -81,16 +79,7 @@ impl Forwarder<'_, '_> {
                 self.cx.alias.inherit(node, load);
             }
         }
-        remove_trivial_ports(graph, &self.cx.alias.outline, ports);
-        for &port in ports.iter().rev() {
-            let (Op::Port(label), true) = (graph.op(port), graph.is_live(port)) else { continue };
-            let is_twin =
-                |&other: &Node| other != port && graph.inputs(other).eq(graph.inputs(port));
-            let twin = graph.ports(label).take(TWINS_SOUGHT).find(is_twin);
-            if let Some(twin) = twin {
-                graph.replace(port, twin);
-            }
-        }
+        tidy_ports(graph, &self.cx.alias.outline, ports);
     }
 
     /// The value of `known` at a place. The ports that it needs get their inputs later, from `merges`.
@@ -152,36 +141,14 @@ impl Forwarder<'_, '_> {
 
     /// A copy of the load at a place from which the load was sure to run.
     fn reload(&mut self, load: Node, address: Option<Address>, place: Place) -> Node {
-        let pointer = address.map(|address| self.build_address(address, load, place));
+        let pointer = address.map(|address| build_address(self.cx, address, load, place));
         let graph = &mut *self.cx.graph;
         let copy = graph.copy(load, place, &mut Copies::default());
         if let Some(pointer) = pointer {
             graph.set_input(copy, 0, pointer);
         }
         graph.drop_value_facts(copy);
-        self.cx.forget_scopes(copy);
+        self.cx.forget_scopes_since(copy, 0);
         copy
-    }
-
-    fn build_address(&mut self, address: Address, load: Node, place: Place) -> Node {
-        let base = self.cx.alias.base(address.base).clone();
-        let (ty, width) =
-            (self.cx.graph.ty(self.cx.graph.input(load, 0)), Type::Int(base.index_bits));
-        let mut build: Builder<'_> = self.cx.build(place, load);
-        let mut pointer = match base.root {
-            Root::Value(root) => root,
-            Root::Symbol(symbol) => {
-                build.graph.constant(ty, Constant::Address { symbol, offset: 0 })
-            }
-        };
-        for term in base.terms {
-            let index = if term.extension == Extension::Zero {
-                build.cast(Cast::ZExt, term.value, width)
-            } else {
-                term.value
-            };
-            pointer = build.element(pointer, index, term.scale, width);
-        }
-        build.offset(pointer, address.offset)
     }
 }

@@ -1,6 +1,6 @@
 //! The search for the value of a location at a point. It builds nothing.
 
-use jettison_alias::{Address, Entry, Location, Root};
+use jettison_alias::{Entry, Location, Root};
 use jettison_graph::{
     Builtin, Constant, Fill, Flags, Label, Landing, Node, Op, Policy, Region, Span, Step, Time,
     Type,
@@ -13,6 +13,7 @@ use super::plan::{Known, Plan, PlanData, Shape, State};
 use crate::certainty::Certainty;
 use crate::coerce::{Coercion, can_assemble, has_zero, read_constant};
 use crate::cost::Frequencies;
+use crate::motion::is_at_hand;
 use crate::paths::{Back, Point, look_back, outlives_label};
 use crate::{Rewrite, Stays};
 
@@ -423,20 +424,12 @@ impl Forwarder<'_, '_> {
         }
         let wanted =
             self.at_exit(&wanted, label, exit).filter(|wanted| wanted.reloadable).ok_or(failure)?;
-        let (graph, outline) = (&*self.cx.graph, &self.cx.alias.outline);
-        let sees = |value| end.sees(graph, outline, value);
-        let address = (wanted.changes > 0 || !sees(wanted.location.pointer))
-            .then_some(wanted.location.address);
-        let is_at_hand = |address: Address| {
-            let base = self.cx.alias.base(address.base);
-            base.terms.iter().all(|term| sees(term.value))
-                && !matches!(base.root, Root::Value(root) if !sees(root))
-        };
-        if address.is_none_or(is_at_hand) && self.is_anticipated(stack) {
-            Ok(Known::Reload(address))
-        } else {
-            Err(failure)
-        }
+        let as_it_is = wanted.changes == 0
+            && end.sees(self.cx.graph, &self.cx.alias.outline, wanted.location.pointer);
+        let address = (!as_it_is).then_some(wanted.location.address);
+        let possible = address.is_none_or(|address| is_at_hand(self.cx, address, end))
+            && self.is_anticipated(stack);
+        if possible { Ok(Known::Reload(address)) } else { Err(failure) }
     }
 
     /// Whether the load is sure to run once control gets to the label of the last frame.
