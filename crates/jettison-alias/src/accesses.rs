@@ -88,7 +88,10 @@ impl Accesses {
             if let Step::Node(node) = aliasing.outline.step(time)
                 && graph.is_live(node)
             {
+                // A node that has moved since is filed where it was, which keeps the order.
+                let known = accesses.entries.len();
                 accesses.add(aliasing, graph, node);
+                accesses.entries[known..].iter_mut().for_each(|entry| entry.time = time);
             }
         }
         accesses
@@ -148,7 +151,6 @@ impl Accesses {
     ) {
         let (time, shadow) =
             (aliasing.outline.time(node), aliasing.reach.shadow(graph.region(node)));
-        debug_assert!(self.entries.last().is_none_or(|last| last.time <= time));
         self.entries.push(Entry { node, time, location, shadow });
     }
 

@@ -4,6 +4,8 @@
 //! unwind or not return, a volatile store, or a node with regions that holds one of those, an exit to
 //! a label further out, or a loop that may be endless.
 
+use std::cell::OnceCell;
+
 use cranelift_entity::packed_option::PackedOption;
 use jettison_graph::{Effects, Graph, LoopHints, Node, Op, Region, Step, Touch};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,6 +16,8 @@ use crate::paths::Point;
 pub struct Certainty {
     /// By time: the last barrier before that step in its region.
     barriers: Vec<PackedOption<Node>>,
+    /// By time: the first barrier from that step on in its region. Worked out on first need.
+    coming: OnceCell<Vec<PackedOption<Node>>>,
     endless: FxHashSet<Node>,
 }
 
@@ -73,7 +77,7 @@ impl Certainty {
                 }
             }
         }
-        Self { barriers, endless }
+        Self { barriers, coming: OnceCell::new(), endless }
     }
 
     /// Whether a theta may go round for ever.
@@ -84,6 +88,29 @@ impl Certainty {
     /// The last barrier before a point in its own region.
     pub fn barrier_before(&self, point: Point) -> Option<Node> {
         self.barriers[point.time as usize].expand()
+    }
+
+    /// The first barrier from a point on in its own region.
+    pub fn barrier_after(&self, cx: &Cx<'_>, point: Point) -> Option<Node> {
+        let outline = &cx.alias.outline;
+        let coming = self.coming.get_or_init(|| {
+            let mut coming = vec![PackedOption::default(); self.barriers.len() + 1];
+            for (index, &step) in outline.steps().iter().enumerate().rev() {
+                let Step::Node(node) = step else { continue };
+                let last = if cx.graph.has_regions(node) {
+                    outline.node_span(cx.graph, node).end as usize
+                } else {
+                    index + 1
+                };
+                coming[index + 1] = if self.barriers[last + 1] == node.into() {
+                    node.into()
+                } else {
+                    coming[last + 1]
+                };
+            }
+            coming
+        });
+        coming[point.time as usize].expand()
     }
 
     /// The node that may keep control from getting from `from` to `to`, which is later and in the

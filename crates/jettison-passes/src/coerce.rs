@@ -184,6 +184,8 @@ pub fn insert(
 /// A value with `byte` in each of its bytes.
 pub fn splat(context: &Context, build: &mut Builder<'_>, byte: Node, ty: Type) -> Node {
     let whole = Type::Int(plain_bits(context, ty).expect("the type can be assembled"));
+    // Multiplying would spread one undefined bit over the others.
+    let byte = build.freeze(byte);
     let (widened, ones) =
         (build.cast(Cast::ZExt, byte, whole), build.int(whole, 0x0101_0101_0101_0101));
     let filled = build.binary(Binary::Mul, widened, ones);

@@ -27,6 +27,7 @@ mod clean;
 mod coerce;
 pub mod cost;
 mod cx;
+mod dead_stores;
 mod driver;
 mod fold;
 mod forward;

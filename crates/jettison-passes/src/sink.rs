@@ -54,11 +54,7 @@ pub fn run(cx: &mut Cx<'_>) {
                         sinker.note(cx, Use { exit, user, index: cx.graph.exit_index(exit) });
                     }
                 }
-                Step::Node(node) if !cx.graph.is_port(node) => {
-                    if sinker.needed_inside.contains(node) || sinker.sink(cx, node).is_err() {
-                        sinker.needed_inside.extend(cx.graph.inputs(node));
-                    }
-                }
+                Step::Node(node) if !cx.graph.is_port(node) => sinker.visit(cx, node),
                 _ => {}
             }
         }
@@ -66,6 +62,12 @@ pub fn run(cx: &mut Cx<'_>) {
 }
 
 impl Sinker {
+    fn visit(&mut self, cx: &mut Cx<'_>, node: Node) {
+        if self.needed_inside.contains(node) || self.sink(cx, node).is_err() {
+            self.needed_inside.extend(cx.graph.inputs(node));
+        }
+    }
+
     fn note(&mut self, cx: &Cx<'_>, usage: Use) {
         let (graph, outline) = (&*cx.graph, &cx.alias.outline);
         let value = graph.input(usage.user, usage.index);

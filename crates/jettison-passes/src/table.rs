@@ -2,7 +2,7 @@
 
 use jettison_options::Stage;
 
-use crate::{Cx, Rewrite, clean, forward, hoist, promote, sink};
+use crate::{Cx, Rewrite, clean, dead_stores, forward, hoist, promote, sink};
 
 pub struct Pass {
     pub name: &'static str,
@@ -43,6 +43,12 @@ pub const PASSES: &[Pass] = &[
         run: sink::run,
         applies: |cx| is_early(cx) && has_loops(cx),
         woken_by: &[],
+    },
+    Pass {
+        name: "dead-stores",
+        run: dead_stores::run,
+        applies: is_early,
+        woken_by: &[Rewrite::Promote, Rewrite::PromoteGuarded],
     },
 ];
 

@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntitySet;
 use jettison_alias::{Accesses, Base, Granules, Location};
-use jettison_graph::{Builtin, Node, Op, Span, Time, Touch};
+use jettison_graph::{Builtin, Node, Span, Time, Touch};
 
 use crate::Cx;
 
@@ -51,17 +51,18 @@ impl Default for Memory {
 }
 
 impl Memory {
-    /// Files a node that may write.
+    /// Files a plain store.
+    #[inline]
+    pub fn add_store(&mut self, cx: &Cx<'_>, store: Node, location: &Location) {
+        self.writes.push(&cx.alias, cx.graph, store, Some(*location));
+        if !self.add_source(cx, store, location) {
+            self.bulk.insert(location.address.base);
+        }
+    }
+
+    /// Files any other node that may write.
     #[inline]
     pub fn add_write(&mut self, cx: &mut Cx<'_>, node: Node) {
-        if matches!(cx.graph.op(node), Op::Store(_)) && cx.graph.is_plain(node) {
-            let location = cx.alias.location(cx.graph, node);
-            self.writes.push(&cx.alias, cx.graph, node, Some(location));
-            if !self.add_source(cx, node, &location) {
-                self.bulk.insert(location.address.base);
-            }
-            return;
-        }
         self.writes.add(&mut cx.alias, cx.graph, node);
         if let Some(Builtin::MemCopy | Builtin::MemMove | Builtin::MemSet) =
             cx.alias.builtin(cx.graph, node)

@@ -12,22 +12,25 @@
 //! address expression would name other bytes.
 
 mod commit;
+mod conditions;
 mod memory;
 mod plan;
 mod predicates;
 mod search;
+mod stores;
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use jettison_graph::{Node, Op, Step, Time};
 
+use self::conditions::Conditions;
 use self::memory::Memory;
 use self::plan::Plans;
 use self::predicates::Tests;
 use self::search::{Failure, Wanted};
 use crate::certainty::Certainty;
 use crate::cost::Frequencies;
-use crate::fold::fold;
+use crate::fold::{Folded, fold};
 use crate::paths::{Point, outlives_label, sole_input};
 use crate::{Count, Cx, Rewrite, Stays};
 
@@ -36,6 +39,7 @@ struct Forwarder<'c, 'a> {
     memory: Memory,
     plans: Plans,
     tests: Tests,
+    conditions: Conditions,
     /// For each value number, the last node seen to have it.
     leaders: SecondaryMap<Node, PackedOption<Node>>,
     /// How far the walk has come.
@@ -55,6 +59,7 @@ pub fn run(cx: &mut Cx<'_>) {
         memory: Memory::default(),
         plans: Plans::new(cx.graph.node_count()),
         tests: Tests::default(),
+        conditions: Conditions::default(),
         leaders: SecondaryMap::with_capacity(cx.graph.node_count()),
         now: 0,
         waiting: Vec::new(),
@@ -85,8 +90,15 @@ impl Forwarder<'_, '_> {
         let graph = &*self.cx.graph;
         match graph.op(node) {
             Op::Load(_) if graph.is_plain(node) => self.visit_load(node, counts),
+            Op::Store(_) if graph.is_plain(node) => {
+                let location = self.cx.alias.location(graph, node);
+                if !self.remove_if_redundant(node, &location) {
+                    self.memory.add_store(self.cx, node, &location);
+                }
+            }
             Op::Branch | Op::Switch(_) if self.cx.options.predicates => {
-                self.tests.note(graph, node)
+                self.tests.note(graph, node);
+                self.conditions.note(graph, &self.cx.alias.outline, node);
             }
             Op::Branch | Op::Switch(_) | Op::Scope | Op::Theta(_) => {}
             Op::Load(_) | Op::Store(_) | Op::Atomic(_) | Op::Fence(_) | Op::Opaque(_) => {
@@ -179,7 +191,12 @@ impl Forwarder<'_, '_> {
                 if matches!(cx.graph.op(node), Op::Gep { .. }) {
                     cx.graph.mark_merged(leader);
                 }
-                cx.graph.replace(node, leader);
+                let known = matches!(cx.graph.op(node), Op::Compare(_))
+                    .then(|| self.conditions.constant(leader, point.time));
+                let value = known
+                    .flatten()
+                    .map_or(leader, |bits| Folded::Bits(bits).into_node(cx.graph, node));
+                cx.graph.replace(node, value);
             }
             _ => self.leaders[number] = node.into(),
         }

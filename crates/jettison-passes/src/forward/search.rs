@@ -40,6 +40,11 @@ impl Wanted {
         Self { location, ty, changes: 0, reloadable: true }
     }
 
+    /// For a search that may add no load.
+    pub fn exactly(location: Location, ty: Type) -> Self {
+        Self { location, ty, changes: MOST_CHANGES, reloadable: false }
+    }
+
     fn changed(&self, location: Location, ty: Type) -> Self {
         Self { location, ty, changes: self.changes + 1, reloadable: false }
     }
