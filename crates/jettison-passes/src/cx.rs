@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use jettison_alias::Aliasing;
+use jettison_alias::{Aliasing, Facts};
 use jettison_graph::{AliasTags, Builder, Context, Edits, Graph, Node, Place, Policy, Time, Type};
 use jettison_options::{Options, Stage, Stats};
 
@@ -25,7 +25,29 @@ pub struct Cx<'a> {
     pub(crate) remarks: Vec<Remark>,
 }
 
-impl Cx<'_> {
+impl<'a> Cx<'a> {
+    pub(crate) fn new(
+        context: &'a Context,
+        facts: &'a Facts,
+        graph: &'a mut Graph,
+        options: &'a Options,
+        stage: Stage,
+    ) -> Self {
+        Self {
+            alias: Aliasing::new(context, facts, graph),
+            graph,
+            context,
+            options,
+            stage,
+            function: 0,
+            pass: "read",
+            fuel: 0,
+            stale: false,
+            statistics: Statistics::default(),
+            remarks: Vec::new(),
+        }
+    }
+
     /// Spends a unit of fuel on a rewrite. Call it after planning, just before the first edit.
     pub fn fire(&mut self, rewrite: Rewrite, node: Node) -> Result<(), Stays> {
         self.fire_from(rewrite, node, None)

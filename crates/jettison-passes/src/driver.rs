@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use jettison_alias::{Aliasing, Facts};
+use jettison_alias::Facts;
 use jettison_graph::{Context, Graph, Module};
 use jettison_options::{Options, Stage};
 use rayon::prelude::*;
@@ -174,21 +174,7 @@ impl<'a> Run<'a> {
         let outcome = guarded(|| {
             let Self { options, stage, .. } = *self;
             self.inspect(pass, context, graph, &mut done.log);
-            let alias = Aliasing::new(context, facts, graph);
-            let (statistics, remarks) = Default::default();
-            let mut cx = Cx {
-                graph,
-                alias,
-                context,
-                options,
-                stage,
-                function,
-                pass,
-                fuel,
-                stale: false,
-                statistics,
-                remarks,
-            };
+            let mut cx = Cx { function, fuel, ..Cx::new(context, facts, graph, options, stage) };
             cx.count_nodes(Count::NodesBefore);
             self.run_to_rest(&mut cx, passes, &mut pass, &mut done.log);
             cx.count_nodes(Count::NodesAfter);

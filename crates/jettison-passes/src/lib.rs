@@ -29,6 +29,7 @@ pub mod cost;
 mod cx;
 mod dead_stores;
 mod driver;
+pub mod findings;
 mod fold;
 mod forward;
 pub mod hoist;

@@ -17,7 +17,7 @@ use crate::paths::Point;
 use crate::{Count, Cx, Rewrite, Stays};
 
 /// A node leaves a loop if it would run at least this often for each time that the loop is entered.
-const WORTH: f32 = 1.01;
+pub(crate) const WORTH: f32 = 1.01;
 
 /// A place that a node may rise to.
 #[derive(Clone, Copy)]
@@ -128,7 +128,7 @@ fn is_ready(cx: &Cx<'_>, node: Node, ready: Time, above: Node) -> bool {
 
 /// Checks that a node can go from `point` to just before `above`. `guard` is what may keep it from
 /// running, as seen from the last place that was checked.
-fn may_cross(
+pub(crate) fn may_cross(
     cx: &mut Cx<'_>,
     motion: &mut Motion,
     node: Node,

@@ -42,6 +42,26 @@ pub fn run(cx: &mut Cx<'_>) {
     }
 }
 
+/// What promotion would say of each cell of a theta. Changes nothing.
+pub(crate) fn verdicts(
+    cx: &mut Cx<'_>,
+    motion: &mut Motion,
+    theta: Node,
+) -> Vec<(Cell, Result<(), crate::Stays>)> {
+    let allowance = cx.graph.node_count();
+    let mut promoter =
+        Promoter { motion: std::mem::take(motion), allowance, ..Promoter::default() };
+    let (span, mut survey) = (cx.alias.outline.node_span(cx.graph, theta), None);
+    let cells = Cell::all(cx, &mut promoter.motion, span).into_iter();
+    let verdicts = cells.map(|cell| {
+        let verdict = promoter.plan(cx, theta, &cell, &mut survey).map(drop);
+        (cell, verdict)
+    });
+    let verdicts = verdicts.collect();
+    *motion = promoter.motion;
+    verdicts
+}
+
 impl Promoter {
     fn promote_in(&mut self, cx: &mut Cx<'_>, theta: Node) {
         let span: Span = cx.alias.outline.node_span(cx.graph, theta);

@@ -1,0 +1,203 @@
+//! Findings: the loads and stores that stay in a loop though their address does not change.
+//!
+//! A pass's refusal goes stale as soon as a later pass succeeds. So findings are taken from the final
+//! graph, by asking hoisting and promotion for their plans and committing none.
+
+mod steady;
+
+use jettison_alias::{Facts, Location, Root};
+use jettison_graph::{Graph, Module, Node, Op, ParamTraits, Span, Touch};
+use jettison_options::{Options, Stage};
+use rustc_hash::FxHashMap;
+
+use self::steady::Steady;
+use crate::motion::{Motion, outermost_loops};
+use crate::paths::Point;
+use crate::{Cx, Skip, Stays, hoist, promote};
+
+/// A finding lists at most this many nodes that block it.
+pub const MOST_BLOCKERS: usize = 32;
+
+/// Why an access is still in its loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Refused(Stays),
+    /// Its address comes from this load, which stays in the loop too.
+    HangsOn(Node),
+    /// Nothing is in its way now: the passes have not seen the code in this form.
+    Unvisited,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// An index into the module's graphs.
+    pub function: usize,
+    pub node: Node,
+    /// The innermost loop around it.
+    pub theta: Node,
+    pub cause: Cause,
+    /// Whether the loop stores to this very address.
+    pub updated: bool,
+    /// If other accesses are the cause, those that may meet it, the most frequent first.
+    pub blockers: Vec<Node>,
+    /// The index of a parameter that frees it when marked `noalias`, as a trial showed.
+    pub freed_by: Option<usize>,
+    /// How often it runs: in all if a profile counted the function's calls, else for each call.
+    pub executions: f64,
+}
+
+/// The findings of a module, by function and in the order of the code. The module is left as it was.
+pub fn findings(module: &mut Module, options: &Options) -> Vec<Finding> {
+    let options = &Options { eager: false, ..options.clone() };
+    let facts = Facts::new(module, options);
+    let Module { context, graphs } = module;
+    let mut all = Vec::new();
+    for (function, graph) in graphs.iter_mut().enumerate() {
+        if Skip::of(graph.policy).is_some() || !graph.live_nodes().any(|it| graph.is_theta(it)) {
+            continue;
+        }
+        let examine_as_is = |graph: &mut Graph| {
+            let cx = Cx::new(context, &facts, graph, options, Stage::Standalone);
+            examine(&mut Cx { function, ..cx })
+        };
+        let (mut found, suspects) = examine_as_is(graph);
+        for (param, candidates) in suspects.iter().enumerate().filter(|it| !it.1.is_empty()) {
+            let traits = graph.params[param].traits;
+            graph.params[param].traits |= ParamTraits::NO_ALIAS;
+            let (trial, _) = examine_as_is(graph);
+            graph.params[param].traits = traits;
+            for &index in candidates.iter().filter(|&&it| trial[it].cause == Cause::Unvisited) {
+                found[index].freed_by.get_or_insert(param);
+            }
+        }
+        all.append(&mut found);
+    }
+    all
+}
+
+/// A function's findings, and for each parameter the indices of those that it has a part in. Which
+/// nodes have a finding does not depend on what may alias.
+fn examine(cx: &mut Cx<'_>) -> (Vec<Finding>, Vec<Vec<usize>>) {
+    let (mut found, mut suspects) = (Vec::new(), vec![Vec::new(); cx.graph.params.len()]);
+    let (mut motion, mut steady) = (Motion::default(), Steady::default());
+    for span in outermost_loops(cx) {
+        motion.focus(span);
+        let mut cells = FxHashMap::<Node, FxHashMap<Node, _>>::default();
+        for (node, theta, hangs_on) in steady.accesses(cx, span) {
+            let cells = cells.entry(theta).or_insert_with(|| cells_of(cx, &mut motion, theta));
+            let cell = cells.get(&node).copied();
+            let point = Point::before(cx.graph, &cx.alias.outline, node);
+            let verdict = match (hangs_on, cell) {
+                (Some(load), _) if cx.graph.is_plain(node) => Cause::HangsOn(load),
+                (_, Some((_, verdict))) => {
+                    verdict.map_or_else(Cause::Refused, |()| Cause::Unvisited)
+                }
+                _ => hoisting(cx, &mut motion, node, point, theta),
+            };
+            let blockers = match verdict {
+                Cause::Refused(Stays::Clobbered { by } | Stays::Observed { by }) => {
+                    blockers(cx, &mut motion, node, theta, cell.map(|cell| cell.0), by)
+                }
+                _ => Vec::new(),
+            };
+            for access in blockers.first().into_iter().flat_map(|&first| [node, first]) {
+                if let Some(param) = plain_parameter(cx, access) {
+                    suspects[param].push(found.len());
+                }
+            }
+            let calls = cx.graph.entry_count.unwrap_or(1) as f64;
+            found.push(Finding {
+                function: cx.function,
+                node,
+                theta,
+                cause: verdict,
+                updated: cell.is_some() || matches!(cx.graph.op(node), Op::Store(_)),
+                blockers,
+                freed_by: None,
+                executions: calls * f64::from(runs(cx, &mut motion, node)),
+            });
+        }
+    }
+    (found, suspects)
+}
+
+/// For each access that is part of a cell, the cell's bytes and what promotion says of it.
+fn cells_of(
+    cx: &mut Cx<'_>,
+    motion: &mut Motion,
+    theta: Node,
+) -> FxHashMap<Node, (Location, Result<(), Stays>)> {
+    let cells = promote::verdicts(cx, motion, theta);
+    let members = cells.iter().flat_map(|(cell, verdict)| {
+        cell.members.iter().map(|member| (member.node, (cell.location, *verdict)))
+    });
+    members.collect()
+}
+
+/// What hoisting says of an access, given that its address could go with it.
+fn hoisting(cx: &mut Cx<'_>, motion: &mut Motion, node: Node, at: Point, theta: Node) -> Cause {
+    if let Err(why) = hoist::may_cross(cx, motion, node, at, theta, &mut None) {
+        return Cause::Refused(why);
+    }
+    let saved = motion.frequencies(cx).per_entry(cx.graph, &cx.alias.outline, at, theta);
+    if saved < hoist::WORTH { Cause::Refused(Stays::Unprofitable) } else { Cause::Unvisited }
+}
+
+/// The nodes of a loop that may write what an access reads, or touch its cell. `known` is one of them.
+fn blockers(
+    cx: &mut Cx<'_>,
+    motion: &mut Motion,
+    node: Node,
+    theta: Node,
+    cell: Option<Location>,
+    known: Node,
+) -> Vec<Node> {
+    let whole = cx.alias.outline.loop_span(cx.graph, theta);
+    let location = cell
+        .unwrap_or_else(|| cx.alias.location(cx.graph, node).across(cx.alias.outline.time(theta)));
+    let mut found = vec![known];
+    for kind in [Touch::WRITE].into_iter().chain(cell.map(|_| Touch::READ)) {
+        let mut span: Span = whole;
+        while found.len() < MOST_BLOCKERS
+            && let Some(entry) =
+                motion.index(cx, kind).any(&mut cx.alias, cx.graph, &location, span)
+        {
+            span.end = entry.time - 1;
+            let is_own = entry.location.is_some_and(|it| location.covers(&it).is_some())
+                && cx.graph.is_plain(entry.node);
+            // What a loop does on its way out cannot change what a later iteration loads.
+            let matters = cell.is_some() || steady::repeats(cx, entry.node, theta);
+            if matters && !is_own && !found.contains(&entry.node) {
+                found.push(entry.node);
+            }
+        }
+    }
+    let mut ranked: Vec<_> = found.into_iter().map(|it| (runs(cx, motion, it), it)).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.into_iter().map(|it| it.1).collect()
+}
+
+/// How often a node runs for each call.
+fn runs(cx: &Cx<'_>, motion: &mut Motion, node: Node) -> f32 {
+    let point = Point::before(cx.graph, &cx.alias.outline, node);
+    motion.frequencies(cx).per_iteration(cx.graph, &cx.alias.outline, point, None)
+}
+
+/// The parameter that a load or store goes through, unless it is `noalias` already.
+fn plain_parameter(cx: &mut Cx<'_>, access: Node) -> Option<usize> {
+    cx.graph.op(access).access()?;
+    let address = cx.alias.location(cx.graph, access).address;
+    let Root::Value(mut root) = cx.alias.base(address.base).root else { return None };
+    // A cursor is a loop variable whose first input is where it starts.
+    if let Op::Port(label) = cx.graph.op(root)
+        && cx.graph.is_entry(label)
+    {
+        let starts = cx.graph.inputs(root).min_by_key(|&input| cx.alias.outline.time(input))?;
+        let address = cx.alias.address(cx.graph, starts);
+        let Root::Value(start) = cx.alias.base(address.base).root else { return None };
+        root = start;
+    }
+    let Op::Param(index) = cx.graph.op(root) else { return None };
+    let traits = cx.graph.params[index as usize].traits;
+    (!traits.contains(ParamTraits::NO_ALIAS)).then_some(index as usize)
+}
