@@ -46,6 +46,7 @@ fn main() {
     println!("cargo::rustc-link-search=native={libdir}");
     println!("cargo::rustc-link-lib=dylib=LLVM-22");
     println!("cargo::rustc-link-arg=-Wl,-rpath,{libdir}");
+    println!("cargo::rustc-env=LLVM_BINDIR={bindir}");
     println!("cargo::metadata=include={include}");
     println!("cargo::metadata=libdir={libdir}");
     println!("cargo::metadata=bindir={bindir}");

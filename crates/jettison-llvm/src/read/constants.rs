@@ -76,7 +76,7 @@ impl Tables {
         }
         let is_stable = |global| {
             let facts = jt_global(self.handles.scanner, global);
-            !facts.interposable && !(facts.local && facts.has_comdat)
+            !(facts.interposable || facts.local && facts.has_comdat)
         };
         unsafe { !LLVMIsAGlobalValue(target).is_null() && is_stable(alias) && is_stable(target) }
     }

@@ -123,7 +123,7 @@ impl Writer<'_> {
         for (index, _) in plan.blocks().filter(|&(index, _)| !self.is_intact[index as usize]) {
             jt_set_loop_id(terminator(index), null_mut());
         }
-        for (index, segment) in plan.blocks() {
+        for (_, segment) in plan.blocks() {
             let Start::Label(label) = segment.start else { continue };
             let theta = graph.holder(label);
             if !graph.is_entry(label) || graph.entries(theta).len() > 1 {
@@ -137,7 +137,7 @@ impl Writer<'_> {
                 .copied()
                 .unwrap_or_default();
             let id = if is_new { hints::write(self.llvm, old, graph.hints(theta)) } else { old };
-            for edge in plan.edges(segment).iter().filter(|edge| edge.source >= index) {
+            for edge in plan.edges(segment).iter().filter(|edge| edge.is_back) {
                 if is_new || !(self.is_intact[edge.source as usize] || id.is_null()) {
                     jt_set_loop_id(terminator(edge.source), id);
                 }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use jettison_graph::{Edits, Graph, Node, Op, Opaque};
 use llvm_sys::LLVMOpcode::{self, *};
-use llvm_sys::core::LLVMGetInstructionOpcode;
+use llvm_sys::core::{LLVMGetInstructionOpcode, LLVMGetSuccessor};
+use llvm_sys::prelude::LLVMValueRef;
 
 use super::plan::{End, NONE, Plan, Segment};
 use super::ports::is_original;
 use crate::Handles;
 use crate::handles::Body;
-use crate::shim::jt_has_address_taken;
 
 /// Why a graph cannot be written back. Its function is left as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,9 +70,13 @@ pub fn is_pad(graph: &Graph, handles: &Handles, node: Node) -> bool {
 }
 
 impl Limits<'_> {
+    fn instruction(&self, node: Node) -> LLVMValueRef {
+        self.handles
+            .instruction(self.graph.origin(node).expect("a node that is not new has an origin"))
+    }
+
     fn opcode(&self, node: Node) -> LLVMOpcode {
-        let origin = self.graph.origin(node).expect("a node that is not new has an origin");
-        unsafe { LLVMGetInstructionOpcode(self.handles.instruction(origin)) }
+        unsafe { LLVMGetInstructionOpcode(self.instruction(node)) }
     }
 
     #[inline]
@@ -97,9 +101,9 @@ impl Limits<'_> {
             (segment.home != NONE).then(|| &self.body.homes[segment.home as usize])
         };
         match self.opcode(node) {
-            LLVMIndirectBr => graph.regions(node).iter().all(|&arm| {
-                home(plan.segment(plan.arm_target(arm)))
-                    .is_some_and(|home| jt_has_address_taken(home.block))
+            LLVMIndirectBr => (0..).zip(graph.regions(node)).all(|(index, &arm)| {
+                let successor = unsafe { LLVMGetSuccessor(self.instruction(node), index) };
+                home(plan.segment(plan.arm_target(arm))).is_some_and(|home| home.block == successor)
             }),
             opcode @ (LLVMCatchPad | LLVMCleanupPad | LLVMCatchSwitch) => {
                 let is_direct = |source| matches!(plan.segment(source).end, End::Node(last) if !matches!(graph.op(last), Op::Branch | Op::Switch(_)));

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use jettison_graph::{Graph, Label, Node, Op, Region, Step};
+use jettison_graph::{Graph, Label, Node, Op, Place, Region, Step};
 use rustc_hash::FxHashMap;
 
 use super::ports::{Trivial, is_original, is_virtual};
@@ -41,6 +41,8 @@ pub struct Segment {
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub source: u32,
+    /// Whether it comes from inside the theta whose entry the block is.
+    pub is_back: bool,
     /// Where its values for the block's phis start.
     row: u32,
 }
@@ -188,11 +190,11 @@ impl<'g> Plan<'g> {
 
     fn open(&mut self, start: Start, source: u32) {
         let (index, first) = (self.segments.len() as u32, self.nodes.len() as u32);
-        // An empty loop must still be somewhere, so a theta's entry is always a block.
+        // An empty loop must still be somewhere, so a theta's entry is a block.
         let is_block = match start {
             Start::Label(label) => {
                 self.by_label[label] = index;
-                self.graph.is_entry(label)
+                self.graph.is_entry(label) && !self.shares_header(label)
             }
             Start::Region(region) => {
                 self.by_arm[region] = index;
@@ -211,6 +213,21 @@ impl<'g> Plan<'g> {
             phis: 0..0,
             edges: 0..0,
         });
+    }
+
+    /// Whether an entry of an irreducible loop goes straight into a natural one, as when one block
+    /// heads both.
+    fn shares_header(&self, entry: Label) -> bool {
+        let graph = self.graph;
+        let Place::Before(mut first) = graph.after_label(entry) else { return false };
+        while graph.op(first) == Op::Scope
+            && let Some(inner) = graph.first(graph.regions(first)[0])
+        {
+            first = inner;
+        }
+        graph.entries(graph.holder(entry)).len() > 1
+            && graph.is_theta(first)
+            && graph.body(first).is_some()
     }
 
     fn close(&mut self, end: End) -> u32 {
@@ -250,7 +267,7 @@ impl<'g> Plan<'g> {
         block: u32,
         label: Label,
         needed: &EntitySet<Node>,
-        pending: &mut Vec<(Label, usize)>,
+        pending: &mut Vec<(Label, usize, bool)>,
     ) {
         let graph = self.graph;
         let (first_phi, first_edge) = (self.phis.len(), self.edges.len());
@@ -258,10 +275,10 @@ impl<'g> Plan<'g> {
             graph.ports(label).filter(|&port| is_original(graph, port) || needed.contains(port)),
         );
         let width = self.phis.len() - first_phi;
-        pending.push((label, self.rows.len()));
+        pending.push((label, self.rows.len(), true));
         self.rows.extend_from_slice(&self.phis[first_phi..]);
         let mut rows_by_source = FxHashMap::default();
-        while let Some((label, later)) = pending.pop() {
+        while let Some((label, later, is_back)) = pending.pop() {
             for &exit in graph.exits(label) {
                 let row = self.rows.len();
                 for column in later..later + width {
@@ -274,6 +291,7 @@ impl<'g> Plan<'g> {
                     });
                 }
                 let index = self.by_exit[exit];
+                let is_back = is_back && index >= block;
                 let segment = &mut self.segments[index as usize];
                 if !segment.is_block && segment.source != NONE && width > 0 {
                     // A phi has one value for each block, so two arms that differ need another.
@@ -281,14 +299,14 @@ impl<'g> Plan<'g> {
                     segment.is_block = self.rows[other..other + width] != self.rows[row..];
                 }
                 if segment.is_block {
-                    self.edges.push(Edge { source: index, row: row as u32 });
+                    self.edges.push(Edge { source: index, is_back, row: row as u32 });
                     continue;
                 }
                 segment.target = block;
                 match segment.start {
-                    Start::Label(earlier) => pending.push((earlier, row)),
+                    Start::Label(earlier) => pending.push((earlier, row, is_back)),
                     Start::Region(_) => {
-                        self.edges.push(Edge { source: segment.source, row: row as u32 })
+                        self.edges.push(Edge { source: segment.source, is_back, row: row as u32 })
                     }
                 }
             }

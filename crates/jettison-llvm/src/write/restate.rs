@@ -119,11 +119,10 @@ impl Writer<'_> {
                 if self.context.behaviours[behaviour].builtin
                     == Some(Builtin::ScopeDeclaration) =>
             {
-                if !within.is_null() {
-                    unsafe {
-                        LLVMSetOperand(instruction, 0, LLVMMetadataAsValue(self.llvm, within))
-                    };
-                }
+                // Speculation takes a call's tags away, but a declaration must name some scope.
+                let scope =
+                    (!within.is_null()).then(|| unsafe { LLVMMetadataAsValue(self.llvm, within) });
+                scope.inspect(|&scope| unsafe { LLVMSetOperand(instruction, 0, scope) });
             }
             Op::Load(_) | Op::Store(_) | Op::Atomic(_) | Op::Call(..) => {
                 jt_set_tags(instruction, tbaa, within, apart)

@@ -7,8 +7,7 @@ use jettison_graph::{
 
 pub type Edit = fn(&mut Graph, &Context, &mut Random);
 
-pub const EDITS: [(&str, Edit); 7] = [
-    ("none", |_, _, _| {}),
+pub const EDITS: [(&str, Edit); 6] = [
     ("shuffle", |graph, context, random| graph.shuffle(context, random.0)),
     ("edges", put_code_on_edges),
     ("guards", put_gammas_on_edges),
@@ -20,9 +19,13 @@ pub const EDITS: [(&str, Edit); 7] = [
 pub struct Random(pub u64);
 
 impl Random {
-    fn coin(&mut self) -> bool {
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
-        self.0 >> 63 == 0
+        (self.0 >> 33) as usize % bound
+    }
+
+    fn coin(&mut self) -> bool {
+        self.below(2) == 0
     }
 }
 

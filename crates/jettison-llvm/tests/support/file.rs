@@ -1,6 +1,6 @@
-//! An LLVM module, loaded from a file into a context of its own.
+//! An LLVM module, loaded into a context of its own.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, c_char};
 use std::path::Path;
 use std::ptr::null_mut;
 
@@ -23,7 +23,11 @@ impl File {
     pub fn open(path: &Path) -> Self {
         let bytes =
             std::fs::read(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-        let name = CString::new(path.as_os_str().as_encoded_bytes()).unwrap();
+        Self::parse(&bytes)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Self {
+        let name = c"input";
         let (mut module, mut message) = (null_mut(), null_mut());
         unsafe {
             let context = LLVMContextCreate();
