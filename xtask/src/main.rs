@@ -5,6 +5,7 @@
 mod bench;
 mod compilers;
 mod crates;
+mod deb;
 mod demo;
 mod fuzz;
 mod lint;
@@ -36,6 +37,10 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// Try the slow recipes: distcc, and installing from git, packaged crates and a .deb
+    Recipes,
+    /// Build a Debian package, and print its path
+    Deb,
     /// Run the formatters and linters for Rust, C, C++ and shell
     Lint,
     /// Measure Jettison beside LLVM
@@ -68,6 +73,13 @@ fn run(task: Task) -> Result<()> {
                 .with(&arguments)
                 .show()
         }
+        Task::Recipes => {
+            prepare(&[Need::Test, Need::Recipes])?;
+            project::cargo()
+                .with(&["test", "--package=jettison", "--test=cli", "--", "--ignored"])
+                .show()
+        }
+        Task::Deb => prepare(&[]).and_then(|()| deb::run()),
         Task::Lint => prepare(&[Need::Lint]).and_then(|()| lint::run()),
         Task::Bench(benchmark) => prepare(&[Need::Bench]).and_then(|()| bench::run(benchmark)),
         Task::Fuzz(arguments) => prepare(&[Need::Fuzz]).and_then(|()| fuzz::run(&arguments)),

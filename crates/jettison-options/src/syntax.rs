@@ -46,8 +46,13 @@ impl fmt::Display for Suggestion {
 impl Options {
     /// The defaults, changed by [`ENVIRONMENT_VARIABLE`].
     pub fn from_environment() -> Result<Self, Error> {
+        Self::default().with_environment()
+    }
+
+    /// These options, changed by [`ENVIRONMENT_VARIABLE`].
+    pub fn with_environment(self) -> Result<Self, Error> {
         let text = std::env::var_os(ENVIRONMENT_VARIABLE).unwrap_or_default();
-        text.to_string_lossy().parse().map_err(|error| Error::Environment(Box::new(error)))
+        self.with(&text.to_string_lossy()).map_err(|error| Error::Environment(Box::new(error)))
     }
 
     /// These options, changed by those in `text`.

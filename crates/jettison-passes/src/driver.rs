@@ -60,6 +60,11 @@ pub fn optimize_only(
     Run { only: Some(function), ..Run::new(options, stage) }.optimize(module)
 }
 
+/// Refuses now the options that a run would refuse, for a caller that has slow work to do first.
+pub fn check_options(options: &Options) -> Result<(), Error> {
+    Run::new(options, Stage::Standalone).chosen_passes().map(drop)
+}
+
 /// What became of one function.
 #[derive(Default)]
 struct Done {

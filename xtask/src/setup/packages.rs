@@ -1,6 +1,6 @@
 //! Every system package that the project needs. A test that needs another adds a row here.
 
-use Need::{Bench, Build, Fuzz, Lint, Suites, Test};
+use Need::{Bench, Build, Fuzz, Lint, Recipes, Suites, Test};
 use Proof::{Header, Llvm, Program};
 
 /// What a package is needed for.
@@ -8,6 +8,7 @@ use Proof::{Header, Llvm, Program};
 pub enum Need {
     Build,
     Test,
+    Recipes,
     Lint,
     Fuzz,
     Bench,
@@ -52,6 +53,14 @@ pub const PACKAGES: &[Package] = &[
     row(&[Test], Llvm("bin/FileCheck libexec/llvm/FileCheck"), "llvm-22-tools", &["llvmdev=22"]),
     row(&[Test, Suites], Llvm("lib/clang/22/lib/*/libclang_rt.asan*"), "libclang-rt-22-dev", &["compiler-rt=22"]),
     row(&[Test], Program("dot"), "graphviz", &["graphviz"]),
+    row(&[Test], Program("make"), "make", &["make"]),
+    row(&[Test], Program("autoconf"), "autoconf", &["autoconf"]),
+    row(&[Test], Program("cmake"), "cmake", &["cmake"]),
+    row(&[Test], Program("meson"), "meson", &["meson"]),
+    row(&[Test], Program("ninja"), "ninja-build", &["ninja"]),
+    row(&[Test], Program("pkg-config"), "pkg-config", &["pkg-config"]),
+    row(&[Test], Program("ccache"), "ccache", &["ccache"]),
+    row(&[Recipes], Program("distccd"), "distcc", &[]),
     row(&[Lint], Llvm("bin/clang-format"), "clang-format-22", &["clang-format=22"]),
     row(&[Lint], Llvm("bin/clang-tidy"), "clang-tidy-22", &["clang-tools=22"]),
     row(&[Lint], Program("shellcheck"), "shellcheck", &["shellcheck"]),

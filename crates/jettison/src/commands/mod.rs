@@ -1,0 +1,10 @@
+//! One module for each subcommand.
+
+pub mod bisect;
+pub mod cargo;
+pub mod cc;
+pub mod doctor;
+pub mod install;
+pub mod manual;
+pub mod opt;
+pub mod plugin;
