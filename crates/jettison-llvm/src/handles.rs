@@ -10,6 +10,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::lists::Lists;
 use crate::shim::{Scanner, Slice, jt_scanner_free, jt_scanner_new};
 
 /// The LLVM side of a module that was [`read`](crate::read).
@@ -35,6 +36,8 @@ pub(crate) struct Body {
     pub function: LLVMValueRef,
     /// The reachable blocks.
     pub homes: Vec<Home>,
+    /// For each home, the home that each of its arms, or its jump, led to.
+    pub successors: Lists,
     /// Alias scopes and their domains, by the graph's numbers.
     pub scopes: Vec<LLVMMetadataRef>,
 }

@@ -1,7 +1,7 @@
 //! Lists of numbers, packed in one buffer, and the cycles of the directed graph that they spell.
 
 /// A list for each key in `0..len`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lists {
     starts: Vec<u32>,
     items: Vec<u32>,

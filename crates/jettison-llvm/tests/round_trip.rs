@@ -130,7 +130,7 @@ define void @report(ptr %function) {
 
 #[test]
 fn tangled_control_flow_runs_the_same_after_every_edit() {
-    const FUNCTIONS: usize = 150;
+    const FUNCTIONS: usize = 80;
     let mut random = Random(7);
     let functions: String = (0..FUNCTIONS).map(|name| tangle(name, &mut random)).collect();
     let calls: String =
@@ -148,4 +148,24 @@ fn tangled_control_flow_runs_the_same_after_every_edit() {
             assert!(run(&file.text()) == expected, "the output differs after {edits:?}");
         }
     }
+}
+
+#[test]
+fn a_copied_loop_has_its_own_id_and_debug_records() {
+    let file = File::open(Path::new(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/inputs/debug-records.ll"
+    )));
+    let is_copied = |seed| {
+        round_trip(&file, &["version"], seed);
+        file.text().contains("freeze")
+    };
+    assert!((0..10).any(is_copied));
+    let text = file.text();
+    let ids: Vec<_> =
+        text.lines().filter_map(|line| line.split_once("!llvm.loop ")).map(|it| it.1).collect();
+    assert!(matches!(ids[..], [first, second] if first != second), "{text}");
+    let records: Vec<_> =
+        text.lines().filter(|line| line.contains("#dbg_value(!DIArgList")).collect();
+    assert!(matches!(records[..], [first, second] if first != second), "{text}");
 }

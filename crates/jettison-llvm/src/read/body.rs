@@ -118,6 +118,7 @@ impl<'r> BodyReader<'r> {
         let body = Body {
             function,
             homes: (0..).zip(&flow.blocks).map(home).collect(),
+            successors: flow.successors.clone(),
             scopes: Vec::new(),
         };
         let mut reader = Self {

@@ -11,6 +11,7 @@ use llvm_sys::prelude::*;
 use smallvec::SmallVec;
 
 use super::Writer;
+use super::edges::successor_arms;
 use crate::shim::*;
 use crate::spelling::{EXTREMES, write_binary, write_cast, write_compare, write_ordering};
 
@@ -187,29 +188,25 @@ impl Writer<'_> {
         address
     }
 
-    /// Its successors are still to be set.
+    /// It is in no block yet, and its successors are still to be set.
     pub(super) fn build_terminator(&mut self, node: Node) -> LLVMValueRef {
         let (graph, builder, here) = (self.graph, self.builder, self.cursor.block);
         let input = self.inputs(node).first().copied().unwrap_or_default();
-        let mut arms = Vec::from_iter(graph.regions(node).first().copied());
+
         let terminator = unsafe {
-            LLVMPositionBuilderAtEnd(builder, here);
+            LLVMClearInsertionPosition(builder);
             self.locate(self.origin(node));
             match graph.op(node) {
-                Op::Branch => {
-                    arms.push(graph.regions(node)[1]);
-                    LLVMBuildCondBr(builder, input, here, here)
-                }
+                Op::Branch => LLVMBuildCondBr(builder, input, here, here),
                 Op::Switch(cases) => {
                     let switch =
                         LLVMBuildSwitch(builder, input, here, graph.cases[cases].len() as u32);
-                    for &(value, arm) in &graph.cases[cases] {
+                    for &(value, _) in &graph.cases[cases] {
                         LLVMAddCase(
                             switch,
                             self.constant(graph.ty(graph.input(node, 0)), value),
                             here,
                         );
-                        arms.push(graph.regions(node)[arm as usize]);
                     }
                     switch
                 }
@@ -221,8 +218,7 @@ impl Writer<'_> {
         };
         // An arm's weight goes to the first successor that selects it.
         let mut seen = rustc_hash::FxHashSet::default();
-        let weights: Option<Vec<_>> = arms
-            .into_iter()
+        let weights: Option<Vec<_>> = successor_arms(graph, node)
             .map(|arm| graph.weight(arm).map(|weight| weight * u32::from(seen.insert(arm))))
             .collect();
         if let Some(weights) = weights.filter(|weights| weights.len() > 1) {
@@ -231,11 +227,11 @@ impl Writer<'_> {
         terminator
     }
 
-    pub(super) fn build_jump(&mut self, target: LLVMBasicBlockRef) -> LLVMValueRef {
+    pub(super) fn build_jump(&mut self) -> LLVMValueRef {
         unsafe {
-            LLVMPositionBuilderAtEnd(self.builder, self.cursor.block);
+            LLVMClearInsertionPosition(self.builder);
             self.locate(null_mut());
-            LLVMBuildBr(self.builder, target)
+            LLVMBuildBr(self.builder, self.cursor.block)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ptr::null_mut;
 
-use jettison_graph::{Edits, Node, Op};
+use jettison_graph::{Edits, Graph, Node, Op, Region};
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use rustc_hash::FxHashSet;
@@ -17,30 +17,32 @@ use crate::read::chain;
 use crate::shim::*;
 
 impl Writer<'_> {
-    pub(super) fn set_successors(
-        &mut self,
-        index: u32,
-        segment: &Segment,
-        terminator: LLVMValueRef,
-    ) {
-        let (graph, plan) = (self.graph, self.plan);
-        let mut set = |successor, target: u32| unsafe {
-            if LLVMGetSuccessor(terminator, successor) != self.blocks[target as usize] {
-                LLVMSetSuccessor(terminator, successor, self.blocks[target as usize]);
-                self.is_intact[index as usize] = false;
+    /// Whether a segment that ends in its home's terminator goes where that does.
+    pub(super) fn has_same_successors(&self, segment: &Segment) -> bool {
+        let (plan, old) = (self.plan, self.body.successors.get(segment.home));
+        match segment.end {
+            End::Jump(region) => old == [plan.segment(plan.exit_target(region)).home],
+            End::Node(node) => {
+                let new = self
+                    .graph
+                    .regions(node)
+                    .iter()
+                    .map(|&arm| plan.segment(plan.arm_target(arm)).home);
+                new.eq(old.iter().copied())
             }
+        }
+    }
+
+    pub(super) fn set_successors(&self, segment: &Segment, terminator: LLVMValueRef) {
+        let (graph, plan) = (self.graph, self.plan);
+        let set = |at, target: u32| unsafe {
+            LLVMSetSuccessor(terminator, at, self.blocks[target as usize])
         };
         match segment.end {
             End::Jump(region) => set(0, plan.exit_target(region)),
             End::Node(node) => {
-                let arms = graph.regions(node);
-                if let Op::Switch(cases) = graph.op(node) {
-                    let chosen = graph.cases[cases].iter().map(|case| arms[case.1 as usize]);
-                    (0..)
-                        .zip([arms[0]].into_iter().chain(chosen))
-                        .for_each(|(at, arm)| set(at, plan.arm_target(arm)));
-                } else {
-                    (0..).zip(arms).for_each(|(at, &arm)| set(at, plan.arm_target(arm)));
+                for (at, arm) in (0..).zip(successor_arms(graph, node)) {
+                    set(at, plan.arm_target(arm));
                 }
             }
         }
@@ -144,4 +146,14 @@ impl Writer<'_> {
             }
         }
     }
+}
+
+/// The arm behind each successor of a gamma's terminator.
+pub fn successor_arms(graph: &Graph, gamma: Node) -> impl Iterator<Item = Region> {
+    let arms = graph.regions(gamma);
+    let (direct, cases) = match graph.op(gamma) {
+        Op::Switch(cases) => (&arms[..1], &graph.cases[cases][..]),
+        _ => (arms, &[][..]),
+    };
+    direct.iter().copied().chain(cases.iter().map(|case| arms[case.1 as usize]))
 }

@@ -11,12 +11,15 @@ use super::plan::{End, NONE, Plan, Segment};
 use super::ports::is_original;
 use crate::Handles;
 use crate::handles::Body;
+use crate::shim::jt_gep_steps;
 
 /// Why a graph cannot be written back. Its function is left as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unwritable {
     #[error("{0} is new, but its operation does not say which instruction to make")]
     Vague(Node),
+    #[error("{0} wraps a GEP, but has another offset or scale")]
+    OtherSteps(Node),
     #[error("there is code on an edge that cannot be split")]
     ClosedEdge,
     #[error("an unwind edge leads to no landing pad")]
@@ -86,6 +89,15 @@ impl Limits<'_> {
         match graph.op(node) {
             Op::Opaque(_) | Op::Atomic(_) | Op::Param(_) if is_new => Err(Unwritable::Vague(node)),
             Op::Call(..) if is_new && graph.has_regions(node) => Err(Unwritable::Vague(node)),
+            Op::Gep { offset }
+                if !is_new && graph.edits(node).intersects(Edits::REWIRED | Edits::RESTATED) =>
+            {
+                let steps = jt_gep_steps(self.handles.scanner, self.instruction(node));
+                let scales = steps.terms.get().iter().map(|term| term.scale);
+                let is_same =
+                    offset == steps.offset && scales.eq(graph.gep_terms(node).map(|term| term.1));
+                if is_same { Ok(()) } else { Err(Unwritable::OtherSteps(node)) }
+            }
             Op::Opaque(Opaque::Pinned | Opaque::Unknown)
                 if !self.keeps_its_edges(segment, node) =>
             {

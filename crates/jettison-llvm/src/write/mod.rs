@@ -19,14 +19,14 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 
 use cranelift_entity::SecondaryMap;
-use jettison_graph::{Context, Edits, Graph, Node, Op, Origin};
+use jettison_graph::{Context, Edits, Graph, Node, Op};
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use self::limits::Unwritable;
 use self::limits::is_pad;
-use self::plan::{End, NONE, Plan, Segment};
+use self::plan::{End, Plan, Segment};
 use self::ports::is_original;
 use crate::Handles;
 use crate::handles::{Body, Home};
@@ -224,29 +224,38 @@ impl<'w> Writer<'w> {
         {
             self.write_node(segment, node);
         }
+        self.write_terminator(index, segment);
+    }
+
+    fn write_terminator(&mut self, index: u32, segment: &Segment) {
+        let (graph, plan) = (self.graph, self.plan);
         let terminator = match segment.end {
             End::Node(node) if graph.edits(node).contains(Edits::NEW) => {
                 self.build_terminator(node)
             }
-            End::Node(node) => {
-                let terminator = self.value(node);
-                self.is_intact[index as usize] = self.end_with(
-                    segment,
-                    terminator,
-                    graph.origin(node).filter(|_| is_original(graph, node)),
-                );
-                self.update(node, terminator);
-                terminator
-            }
-            End::Jump(region) if plan.jumps[region] != NONE => {
-                let origin = self.body.homes[plan.jumps[region] as usize].terminator();
-                self.is_intact[index as usize] =
-                    self.end_with(segment, handles.instruction(origin), Some(origin));
-                handles.instruction(origin)
-            }
-            End::Jump(region) => self.build_jump(self.blocks[plan.exit_target(region) as usize]),
+            End::Node(node) => self.value(node),
+            End::Jump(region) => match self.body.homes.get(plan.jumps[region] as usize) {
+                Some(home) => self.handles.instruction(home.terminator()),
+                None => self.build_jump(),
+            },
         };
-        self.set_successors(index, segment, terminator);
+        let is_own = self
+            .home(segment)
+            .is_some_and(|home| self.handles.instruction(home.terminator()) == terminator);
+        if !is_own {
+            unsafe { LLVMPositionBuilderAtEnd(self.builder, self.cursor.block) };
+            jt_place(self.builder, terminator, true);
+        }
+        if let End::Node(node) = segment.end
+            && !graph.edits(node).contains(Edits::NEW)
+        {
+            self.update(node, terminator);
+        }
+        if is_own && self.has_same_successors(segment) {
+            self.is_intact[index as usize] = true;
+        } else {
+            self.set_successors(segment, terminator);
+        }
     }
 
     #[inline]
@@ -281,21 +290,6 @@ impl<'w> Writer<'w> {
         if !std::mem::replace(&mut self.cursor.has_builder, true) {
             jt_position(self.builder, self.cursor.block, self.cursor.previous);
         }
-    }
-
-    /// Puts a terminator last in the current block. Returns whether it was that block's own.
-    fn end_with(
-        &mut self,
-        segment: &Segment,
-        terminator: LLVMValueRef,
-        origin: Option<Origin>,
-    ) -> bool {
-        let is_own = self.home(segment).is_some_and(|home| Some(home.terminator()) == origin);
-        if !is_own {
-            unsafe { LLVMPositionBuilderAtEnd(self.builder, self.cursor.block) };
-            jt_place(self.builder, terminator, true);
-        }
-        is_own
     }
 
     fn copy_debug_records(&mut self, copy: LLVMValueRef, original: LLVMValueRef) {
