@@ -53,7 +53,14 @@ fn optimize(
     stage: Stage,
 ) -> Result<Report, Error> {
     let start = Instant::now();
-    let (mut module, mut handles) = read();
+    let (mut module, mut handles) = match jettison_passes::guarded(read) {
+        Ok(read) => read,
+        Err(message) => {
+            let warning = Warning { function: "*".into(), pass: "read", message };
+            let report = Report { warnings: vec![warning.clone()], ..Report::default() };
+            return if options.verify { Err(warning.into()) } else { Ok(report) };
+        }
+    };
     let reading = start.elapsed();
     let mut report = jettison_passes::optimize(&mut module, options, stage)?;
     report.statistics.add_time("read", reading);

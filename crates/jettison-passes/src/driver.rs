@@ -261,7 +261,7 @@ fn trace(cx: &Cx<'_>, remark: &Remark, log: &mut String) {
 }
 
 /// Runs `work`, and turns a panic into its message.
-fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let text = payload
             .downcast_ref::<&str>()

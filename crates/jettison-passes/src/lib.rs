@@ -44,7 +44,7 @@ mod table;
 pub mod variable;
 
 pub use cx::Cx;
-pub use driver::{Error, Observer, Run, check_options, optimize, optimize_only};
+pub use driver::{Error, Observer, Run, check_options, guarded, optimize, optimize_only};
 pub use remark::{Outcome, Remark, Rewrite, Skip, Stays};
 pub use report::{Count, Report, Statistics, Warning};
 pub use table::{PASSES, Pass};

@@ -1,12 +1,13 @@
-//! A run's part in `jettison bisect`: it takes its fuel from the ledger, and logs what it did.
+//! A run's part in `jettison bisect`: it takes its fuel from the ledger, and logs what it does.
 
-use std::ffi::c_char;
+use std::env;
 use std::path::Path;
-use std::{env, slice};
 
+use jettison_graph::Module;
+use jettison_llvm::{Handles, Location};
 use jettison_options::ledger::{self, Entry};
 use jettison_options::{Options, Stage};
-use llvm_sys::core::{LLVMGetGlobalParent, LLVMGetSourceFileName, LLVMGetValueName2};
+use jettison_passes::{Outcome, Remark};
 
 use crate::run::{self, Error, Unit};
 
@@ -21,40 +22,67 @@ pub unsafe fn optimize(
     stage: Stage,
     place: &str,
 ) -> Result<bool, Error> {
+    let mut options = options.clone();
     // SAFETY: The caller's promise.
-    let optimize = |options: &Options| unsafe { run::optimize(unit, options, stage) };
-    let Some(folder) = options.bisect.as_deref().map(Path::new) else {
-        return Ok(optimize(options)?.any_changed());
-    };
-    let directory = env::current_dir().map_err(Error::Bisect)?;
-    // SAFETY: The caller's promise.
-    let run = format!("{} ({place}, from {directory:?})", unsafe { name(unit) });
-    let allowed = ledger::read(&folder.join(ledger::ALLOWED)).map_err(Error::Bisect)?;
-    let share = |allowed: Vec<Entry>| {
-        allowed.iter().find(|entry| entry.run == run).map_or(0, |entry| entry.rewrites)
-    };
-    let report = optimize(&Options { fuel: allowed.map(share), remarks: true, ..options.clone() })?;
-    let last = String::new();
-    let spent = Entry { run, rewrites: report.statistics.total_fired(), last };
-    ledger::append(&folder.join(ledger::SPENT), &[spent]).map_err(Error::Bisect)?;
-    Ok(report.any_changed())
+    unsafe {
+        if let Some(folder) = &options.bisect {
+            options.fuel = rehearse(unit, &options, stage, place, Path::new(folder))?;
+        }
+        Ok(run::optimize(unit, &options, stage)?.any_changed())
+    }
 }
 
-unsafe fn name(unit: Unit) -> String {
-    // SAFETY: The unit is valid, and LLVM returns each name with its length.
-    unsafe {
-        let quoted = |get: &dyn Fn(*mut usize) -> *const c_char| {
-            let mut length = 0;
-            let bytes = get(&mut length).cast();
-            let bytes = if length == 0 { &[] } else { slice::from_raw_parts(bytes, length) };
-            format!("{:?}", String::from_utf8_lossy(bytes))
-        };
+/// Runs the passes without writing back, logs what they did, and returns the fuel that they had. So
+/// the log is complete even if the real run goes on to crash the compiler.
+unsafe fn rehearse(
+    unit: Unit,
+    options: &Options,
+    stage: Stage,
+    place: &str,
+    folder: &Path,
+) -> Result<Option<u64>, Error> {
+    // SAFETY: The caller's promise.
+    let (mut module, handles) = unsafe {
         match unit {
-            Unit::Module(module) => quoted(&|length| LLVMGetSourceFileName(module, length)),
-            Unit::Function(function) => {
-                let file = name(Unit::Module(LLVMGetGlobalParent(function)));
-                format!("{} in {file}", quoted(&|length| LLVMGetValueName2(function, length)))
-            }
+            Unit::Module(module) => jettison_llvm::read(module),
+            Unit::Function(function) => jettison_llvm::read_function(function),
         }
-    }
+    };
+    let part = match unit {
+        Unit::Module(_) => String::new(),
+        Unit::Function(_) => format!("{} in ", function_name(&module, 0)),
+    };
+    let (file, directory) =
+        (&module.context.source_file, env::current_dir().map_err(Error::Bisect)?);
+    let run = format!("{part}{file:?} ({place}, from {directory:?})");
+
+    let allowed = ledger::read(&folder.join(ledger::ALLOWED)).map_err(Error::Bisect)?;
+    let fuel = allowed.map(|allowed| {
+        allowed.iter().find(|entry| entry.run == run).map_or(0, |entry| entry.rewrites)
+    });
+    let options = Options { fuel, remarks: true, verify: false, ..options.clone() };
+    let report = jettison_passes::optimize(&mut module, &options, stage)
+        .map_err(jettison_llvm::Error::from)?;
+
+    let last = report.remarks.iter().rev().find_map(|remark| describe(remark, &module, &handles));
+    let spent =
+        Entry { run, rewrites: report.statistics.total_fired(), last: last.unwrap_or_default() };
+    ledger::append(&folder.join(ledger::SPENT), &[spent]).map_err(Error::Bisect)?;
+    Ok(fuel)
+}
+
+/// Where a rewrite happened and what it was, or `None` for a refusal.
+fn describe(remark: &Remark, module: &Module, handles: &Handles) -> Option<String> {
+    let Outcome::Done { rewrite, .. } = remark.outcome else { return None };
+    let origin = module.graphs[remark.function].origin(remark.node);
+    let place = match origin.and_then(|origin| handles.location(origin)) {
+        Some(Location { file, line, .. }) => format!("{}:{line}", file.escape_debug()),
+        None => module.context.source_file.escape_debug().to_string(),
+    };
+    let function = function_name(module, remark.function);
+    Some(format!("{place}: in {function}: {} ({})", rewrite.description(), rewrite.name()))
+}
+
+fn function_name(module: &Module, index: usize) -> String {
+    module.context.symbols[module.graphs[index].symbol].name.escape_debug().to_string()
 }

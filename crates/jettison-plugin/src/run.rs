@@ -2,7 +2,6 @@
 
 use std::ffi::{CStr, CString, c_char};
 use std::io::{self, Write};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 
 use jettison_options::{Options, Stage, Stats};
@@ -22,8 +21,8 @@ pub enum Error {
     /// A file that cannot be used, and why.
     #[error("{0}")]
     Input(String),
-    #[error("internal error; please report it, with the message above")]
-    Panic,
+    #[error("internal error; please report it: {0}")]
+    Panic(String),
 }
 
 impl Error {
@@ -79,7 +78,7 @@ pub unsafe fn options(text: *const c_char) -> Result<Options, Error> {
 
 /// Runs `work`, and keeps a panic from unwinding into the host.
 pub fn contain<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Error::Panic))
+    jettison_passes::guarded(work).map_err(Error::Panic)?
 }
 
 /// [`contain`], for a caller that expects LLVM's kind of error.

@@ -38,3 +38,24 @@ fn it_says_why_it_cannot_search() {
     sandbox.fails(&bisect("make -B", "date +%N"), 1, &["varies even with no rewrites"]);
     sandbox.fails(&bisect("make absent", "true"), 1, &["the build fails", "absent"]);
 }
+
+#[test]
+fn it_follows_rewrites_into_clang_and_the_link() {
+    let sandbox = Sandbox::new();
+    // So many stores lie between the first and the load that LLVM gives up looking.
+    let padding: String = (0..400).map(|index| format!("b[{index}] = n; ")).collect();
+    let far = format!(
+        "int far(int *restrict a, volatile int *b, int n) {{\n*a = 1;\n{padding}\nreturn *a; }}"
+    );
+    sandbox.write("far.c", format!("__attribute__((noinline)) {far}"));
+    sandbox.write(
+        "use.c",
+        "int far(int *, volatile int *, int), x[400], *volatile p = x;
+         int main(void) { return far(p, p, 2); }",
+    );
+    for lto in ["", "-flto=thin", "-flto=full"] {
+        let build = format!("jettison cc -O2 -g {lto} sum.c far.c use.c");
+        let found = sandbox.output(&format!("jettison bisect --build '{build}' --test ./a.out"));
+        assert!(found.contains("far.c:4: in far"), "{found}");
+    }
+}
