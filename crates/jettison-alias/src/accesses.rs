@@ -399,7 +399,12 @@ impl Search<'_, '_> {
             return false;
         }
         let answer = match &entry.location {
-            Some(location) => self.aliasing.alias(self.graph, self.location, location),
+            Some(other) => match self.aliasing.alias(self.graph, self.location, other) {
+                Answer::May if self.aliasing.move_apart(self.graph, self.location, other) => {
+                    Answer::No
+                }
+                answer => answer,
+            },
             None if self.aliasing.touch(self.graph, entry.node, self.location, kind).is_empty() => {
                 Answer::No
             }

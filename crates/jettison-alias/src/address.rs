@@ -56,6 +56,14 @@ pub struct BaseData {
     pub origins: Origins,
 }
 
+impl BaseData {
+    /// The value numbers that it is made of.
+    pub fn values(&self) -> impl Iterator<Item = Node> {
+        let root = if let Root::Value(root) = self.root { Some(root) } else { None };
+        root.into_iter().chain(self.terms.iter().map(|term| term.value))
+    }
+}
+
 /// A range of integers, both ends included. The ends of `i32` stand for no bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {
@@ -352,6 +360,7 @@ impl Aliasing<'_> {
             }
             Op::Cast(Cast::ZExt) => Some((1, 0, Extension::Zero)),
             Op::Cast(Cast::SExt) if extension != Extension::Zero => Some((1, 0, Extension::Sign)),
+            Op::Cast(Cast::Trunc) if exact => Some((1, 0, extension)),
             _ => self.is_transparent(graph, value).then_some((1, 0, extension)),
         };
         // A sum of two variables is split only while there is room for both.

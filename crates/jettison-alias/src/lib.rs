@@ -18,6 +18,7 @@
 mod accesses;
 mod address;
 mod calls;
+mod cursors;
 mod facts;
 mod granules;
 mod location;

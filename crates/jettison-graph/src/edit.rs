@@ -298,6 +298,45 @@ impl Graph {
         self.unlink(node);
     }
 
+    /// Removes what can no longer run inside a node, now that exits were taken away: the joins that
+    /// nothing enters, and what follows a node that never completes.
+    pub fn remove_unreachable(&mut self, node: Node) {
+        let mut step = Step::Node(node);
+        while step != Step::End(node) {
+            match step {
+                Step::Enter(region)
+                    if self.label(region).is_some_and(|label| self.exits(label).is_empty()) =>
+                {
+                    step = self.step_before(step).expect("a join follows another region");
+                    self.cut_after(region, None);
+                    self.remove_region(region);
+                }
+                Step::End(inner) if self.exits(self.end(inner)).is_empty() => {
+                    self.cut_after(self.region(inner), Some(inner))
+                }
+                _ => {}
+            }
+            step = self.step_after(step).expect("the walk comes to the node's end");
+        }
+    }
+
+    /// Removes a region's exit, and its nodes after `last`.
+    fn cut_after(&mut self, region: Region, last: Option<Node>) {
+        self.clear_exit(region);
+        while let Some(node) = self.last(region).filter(|&node| Some(node) != last) {
+            self.remove(node);
+        }
+    }
+
+    fn remove_region(&mut self, region: Region) {
+        let (owner, index) = (self.owner(region).expect("the root stays"), self.index(region));
+        let structure = self.nodes[owner].structure.unwrap();
+        self.structures[structure].regions.remove(index, &mut self.region_lists);
+        for &later in &self.structures[structure].regions.as_slice(&self.region_lists)[index..] {
+            self.regions[later].index -= 1;
+        }
+    }
+
     fn add_label(&mut self, target: Target) -> Label {
         self.labels.push(LabelData { target, exits: EntityList::new() })
     }

@@ -22,6 +22,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod carry;
 pub mod certainty;
 mod clean;
 mod coerce;
@@ -30,6 +31,7 @@ mod cx;
 mod dead_stores;
 mod driver;
 pub mod findings;
+mod first_use;
 mod fold;
 mod forward;
 pub mod hoist;
@@ -38,8 +40,10 @@ pub mod paths;
 mod promote;
 mod remark;
 mod report;
+mod reshape;
 mod sink;
 pub mod speculation;
+mod split;
 mod table;
 pub mod variable;
 

@@ -153,10 +153,7 @@ pub fn between(cx: &Cx<'_>, since: Time, point: Point) -> Span {
 
 /// Whether all that an address is made of can be used at a point.
 pub fn is_at_hand(cx: &Cx<'_>, address: Address, point: Point) -> bool {
-    let sees = |value| point.sees(cx.graph, &cx.alias.outline, value);
-    let base = cx.alias.base(address.base);
-    base.terms.iter().all(|term| sees(term.value))
-        && !matches!(base.root, Root::Value(root) if !sees(root))
+    cx.alias.base(address.base).values().all(|value| point.sees(cx.graph, &cx.alias.outline, value))
 }
 
 /// Builds an address that is at hand, with no flag that could make it poison. `like` is an access to it.

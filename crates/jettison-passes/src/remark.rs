@@ -79,6 +79,12 @@ named! {
         Promote = "promote",
         /// A location was kept in a register, and is written back only if the loop stored to it.
         PromoteGuarded = "promote-guarded",
+        /// A loop was split around a rare call.
+        Split = "split",
+        /// An invariant load now runs only at its first use.
+        FirstUse = "first-use",
+        /// A load took an element that an earlier iteration had.
+        Carry = "carry",
         /// A store was deleted because another overwrites it, or its object dies, before any read.
         DeadStore = "dead-store",
         /// A store was deleted because its value is already there.

@@ -2,7 +2,12 @@
 
 use jettison_options::Stage;
 
-use crate::{Cx, Rewrite, clean, dead_stores, forward, hoist, promote, sink};
+use crate::Rewrite::{
+    FirstUse, HoistLoad, HoistRegion, HoistStore, Promote, PromoteGuarded, Split,
+};
+use crate::{
+    Cx, Rewrite, carry, clean, dead_stores, first_use, forward, hoist, promote, sink, split,
+};
 
 pub struct Pass {
     pub name: &'static str,
@@ -19,48 +24,58 @@ pub const PASSES: &[Pass] = &[
         name: "forward",
         run: forward::run,
         applies: is_early,
-        woken_by: &[
-            Rewrite::HoistLoad,
-            Rewrite::HoistStore,
-            Rewrite::Promote,
-            Rewrite::PromoteGuarded,
-        ],
+        woken_by: &[HoistLoad, HoistStore, Promote, PromoteGuarded, FirstUse],
     },
     Pass {
         name: "hoist",
         run: hoist::run,
-        applies: |cx| is_early(cx) && (has_loops(cx) || cx.options.eager),
-        woken_by: &[Rewrite::HoistRegion, Rewrite::Promote, Rewrite::PromoteGuarded],
+        applies: |cx| moves_code(cx) || is_early(cx) && cx.options.eager,
+        woken_by: &[HoistRegion, Promote, PromoteGuarded, Split, FirstUse],
     },
     Pass {
         name: "promote",
         run: promote::run,
-        applies: |cx| is_early(cx) && has_loops(cx) && cx.options.promote,
-        woken_by: &[Rewrite::HoistLoad],
+        applies: |cx| moves_code(cx) && cx.options.promote,
+        woken_by: &[HoistLoad, Split, FirstUse],
     },
+    Pass { name: "split", run: split::run, applies: copies_code, woken_by: &[] },
+    Pass { name: "first-use", run: first_use::run, applies: copies_code, woken_by: &[] },
     Pass {
-        name: "sink",
-        run: sink::run,
-        applies: |cx| is_early(cx) && has_loops(cx),
+        name: "carry",
+        run: carry::run,
+        applies: |cx| has_loops(cx) && cx.may_grow() && !cx.vectorizer_follows(),
         woken_by: &[],
     },
+    Pass { name: "sink", run: sink::run, applies: moves_code, woken_by: &[] },
     Pass {
         name: "dead-stores",
         run: dead_stores::run,
         applies: is_early,
-        woken_by: &[Rewrite::Promote, Rewrite::PromoteGuarded],
+        woken_by: &[Promote, PromoteGuarded],
     },
 ];
 
 /// Runs after all the others, whichever were chosen.
-pub(crate) const CLEAN: Pass =
-    Pass { name: "clean", run: clean::run, applies: is_early, woken_by: &[] };
+pub(crate) const CLEAN: Pass = Pass {
+    name: "clean",
+    run: clean::run,
+    applies: |cx| is_early(cx) || cx.statistics.total_fired() > 0,
+    woken_by: &[],
+};
 
 /// After the vectorizer only what would have stopped it is left to do.
 fn is_early(cx: &Cx<'_>) -> bool {
-    cx.stage != Stage::AfterVectorizer || cx.statistics.total_fired() > 0
+    cx.stage != Stage::AfterVectorizer
 }
 
 fn has_loops(cx: &Cx<'_>) -> bool {
     !cx.alias.outline.thetas().is_empty()
+}
+
+fn moves_code(cx: &Cx<'_>) -> bool {
+    is_early(cx) && has_loops(cx)
+}
+
+fn copies_code(cx: &Cx<'_>) -> bool {
+    moves_code(cx) && cx.may_grow()
 }

@@ -734,13 +734,6 @@ impl Forwarder<'_, '_> {
         )
     }
 
-    /// The values that an address is made of.
-    fn ingredients(&self, wanted: &Wanted) -> impl Iterator<Item = Node> {
-        let base = self.cx.alias.base(wanted.location.address.base);
-        let root = if let Root::Value(root) = base.root { Some(root) } else { None };
-        root.into_iter().chain(base.terms.iter().map(|term| term.value))
-    }
-
     /// The label whose ports are the youngest values in an address.
     #[inline]
     fn birthplace(&self, wanted: &Wanted) -> Option<Label> {
@@ -754,7 +747,7 @@ impl Forwarder<'_, '_> {
         let is_plain = |value| {
             alias.born(value) < born || graph.op(value) == Op::Port(label) && graph.is_live(value)
         };
-        self.ingredients(wanted).all(is_plain).then_some(label)
+        self.cx.alias.base(wanted.location.address.base).values().all(is_plain).then_some(label)
     }
 
     /// The location as it is known before `exit` passes its values to the ports in its address.
@@ -774,7 +767,7 @@ impl Forwarder<'_, '_> {
             Op::Select => Some(graph.input(value, 0)),
             _ => (graph.ty(value) == Type::BOOL).then_some(value),
         };
-        self.ingredients(wanted).find_map(condition)
+        self.cx.alias.base(wanted.location.address.base).values().find_map(condition)
     }
 
     fn selected(&mut self, wanted: &Wanted, condition: Node, taken: bool) -> Option<Location> {

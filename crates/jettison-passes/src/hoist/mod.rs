@@ -126,6 +126,16 @@ fn is_ready(cx: &Cx<'_>, node: Node, ready: Time, above: Node) -> bool {
     ready < time || ready == time && cx.graph.inputs(node).all(|input| input != above)
 }
 
+/// Checks that a node whose inputs are outside the innermost theta around it can leave that.
+pub fn may_cross_loop(
+    cx: &mut Cx<'_>,
+    motion: &mut Motion,
+    node: Node,
+    theta: Node,
+) -> Result<(), Stays> {
+    may_cross(cx, motion, node, Point::before(cx.graph, &cx.alias.outline, node), theta, &mut None)
+}
+
 /// Checks that a node can go from `point` to just before `above`. `guard` is what may keep it from
 /// running, as seen from the last place that was checked.
 pub(crate) fn may_cross(

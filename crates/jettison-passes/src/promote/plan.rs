@@ -10,13 +10,15 @@ use super::{Cell, Promoter};
 use crate::certainty::may_stop;
 use crate::coerce::{Coercion, can_assemble};
 use crate::motion::{between, is_at_hand, may_leave};
-use crate::paths::Point;
+use crate::paths::{Back, Point, look_back};
 use crate::{Cx, Stays};
 
 /// The accesses that a cell must have, for each time that its loop is entered.
 const WORTH: f32 = 2.5;
 /// The most stores that are repeated after one write-back.
 const MOST_REPEATS: usize = 2;
+/// How many joins are looked through for the order of stores.
+const MOST_LABELS: usize = 32;
 
 /// What matters about a loop to all of its cells.
 pub struct Survey {
@@ -114,9 +116,10 @@ impl Promoter {
         let typed_only = self.other(cx, Touch::WRITE, cell, &cell.location.untyped(), span);
         let mut exits = Vec::with_capacity(survey.exits.len());
         for &exit in &survey.exits {
+            let later = typed_only.filter(|_| !self.is_last_on_all_paths(cx, theta, cell, exit));
             exits.push((
                 exit,
-                typed_only.map_or(Ok(SmallVec::new()), |by| self.repeats(cx, cell, exit, by))?,
+                later.map_or(Ok(SmallVec::new()), |by| self.repeats(cx, cell, exit, by))?,
             ));
         }
         Ok(Plan { ty, model, pointer, first_load, write_back, exits })
@@ -202,6 +205,54 @@ impl Promoter {
             .readable(cx, &load.location, before)
             .ok_or(Stays::MayTrap { guard })?;
         Ok(Some(Access { align, ..access }))
+    }
+
+    /// Whether on all paths to an exit, each write that only its type tells from the cell is followed by
+    /// an access to the cell.
+    fn is_last_on_all_paths(
+        &mut self,
+        cx: &mut Cx<'_>,
+        theta: Node,
+        cell: &Cell,
+        exit: Region,
+    ) -> bool {
+        let (start, untyped) = (cx.alias.outline.time(theta), cell.location.untyped());
+        let (mut points, mut seen) =
+            (vec![Point::end(&cx.alias.outline, exit)], SmallVec::<[_; 8]>::new());
+        while let Some(point) = points.pop() {
+            let earlier =
+                &cell.members[..cell.members.partition_point(|member| member.time < point.time)];
+            let own = earlier
+                .iter()
+                .rev()
+                .find(|member| cell.is_whole(member))
+                .map_or(start, |member| member.time);
+            let other = self.other(
+                cx,
+                Touch::WRITE,
+                cell,
+                &untyped,
+                Span { start: own + 1, end: point.time - 1 },
+            );
+            let (graph, outline) = (&*cx.graph, &cx.alias.outline);
+            match look_back(
+                graph,
+                outline,
+                point,
+                other.map_or(own, |other| outline.time(other)),
+                |_| true,
+            ) {
+                Back::Event if other.is_some() => return false,
+                Back::Label(_) if seen.len() > MOST_LABELS => return false,
+                Back::Label(label) if !seen.contains(&label) => {
+                    seen.push(label);
+                    points.extend(graph.exits(label).iter().map(|&exit| Point::end(outline, exit)));
+                }
+                Back::Skip(earlier) => points.push(earlier),
+                Back::Event | Back::Label(_) => {}
+            }
+        }
+        true
     }
 
     /// Only its type tells the cell from `by`, and a store may change a type. So each such store that
