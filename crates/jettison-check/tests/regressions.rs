@@ -3,7 +3,8 @@
 use jettison_check::program::Program;
 use jettison_check::trial::{Coverage, check_program};
 use jettison_graph::{
-    BehaviourData, Binary, Builder, Compare, Context, Graph, Module, Node, Op, Type,
+    BehaviourData, Binary, Builder, Compare, Context, Graph, Linkage, Module, Node, Op, SymbolKind,
+    Type,
 };
 use jettison_options::Options;
 
@@ -66,5 +67,31 @@ fn an_inner_loop_that_never_rejoins_the_outer_still_writes() {
             (enters, vec![])
         });
         build.ret(Some(first));
+    });
+}
+
+#[test]
+fn a_hoisted_load_hides_no_other_load_from_a_store() {
+    check(|context, build, [p, q, n]| {
+        let other = context.declare_variable("other", Type::I32);
+        let SymbolKind::Variable(delta) = &mut context.symbols[other].kind else { unreachable!() };
+        delta.constant = true;
+        context.symbols[other].linkage = Linkage::Replaceable;
+        let (other, zero, one) =
+            (build.address_of(other), build.int(Type::I32, 0), build.int(Type::I32, 1));
+        let results = build.repeat(&[zero], |build, sums| {
+            let inner = build.repeat(&[zero, sums[0]], |build, variables| {
+                let element = build.element(p, variables[0], 4, Type::I64);
+                let (seen, fixed) = (build.load(Type::I32, element), build.load(Type::I32, other));
+                build.store(q, one);
+                let sum = [seen, fixed, one]
+                    .into_iter()
+                    .fold(variables[1], |sum, it| build.binary(Binary::Add, sum, it));
+                let next = build.binary(Binary::Add, variables[0], one);
+                (build.compare(Compare::Ult, next, n), vec![next, sum])
+            });
+            (build.compare(Compare::Ult, inner[1], n), vec![inner[1]])
+        });
+        build.ret(Some(results[0]));
     });
 }

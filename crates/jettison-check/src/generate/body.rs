@@ -1,8 +1,8 @@
 //! The state of one function while it is written, and the kinds of function.
 
 use jettison_graph::{
-    AliasScope, AliasTags, Align, Builder, Flags, Graph, Node, Op, ParamTraits, PointerFacts,
-    Policy, Region, Symbol, Type,
+    AliasScope, AliasTags, Align, Binary, Builder, Flags, Graph, Node, Op, ParamTraits,
+    PointerFacts, Policy, Region, Symbol, Type,
 };
 
 use super::control::Destination;
@@ -106,6 +106,37 @@ impl<'w> Body<'w> {
         let unit = world.program.homes[symbol];
         let mut body = Self::new(world, symbol, unit, &[]);
         write(&mut body);
+        body.ret();
+        body.world.program.module.graphs.push(body.graph);
+    }
+
+    /// Adds a function that does one or two things, so that calls to it can move.
+    pub fn helper(world: &'w mut World, symbol: Symbol, speculatable: bool) {
+        let unit = world.program.homes[symbol];
+        let mut body = Self::new(world, symbol, unit, &[Kind::Data, Kind::Small]);
+        let (pointer, number) = (body.graph.param(0), body.graph.param(1));
+        (body.returns, body.sum) = (Some(INT), body.with_constant(Binary::Mul, number, 5));
+        for _ in 0..if speculatable { 0 } else { body.pick(&[1, 1, 2]) } {
+            let offset = body.pick(&[0, 0, 4]);
+            let own = body.cell_at(pointer, offset, INT);
+            match body.world.rng.u32(..12) {
+                0..5 => {
+                    let value = body.load(own);
+                    body.observe(value);
+                }
+                5 => _ = body.store(own, number),
+                6 | 7 => body.load_statement(),
+                8 => {
+                    body.sum = {
+                        let dividend = body.int(Type::I32, 100);
+                        body.build().binary(Binary::UDiv, dividend, number)
+                    }
+                }
+                9 => body.when_rarely(Self::abort),
+                10 => body.spin(),
+                _ => body.atomic(),
+            }
+        }
         body.ret();
         body.world.program.module.graphs.push(body.graph);
     }

@@ -102,6 +102,26 @@ impl Body<'_> {
         }
     }
 
+    /// A call that claims to do nothing at all, until a run shows otherwise.
+    pub fn helper_call(&mut self) -> Node {
+        if self.world.helpers.len() < 3 {
+            return self.variable_int();
+        }
+        let index = self.pick(&[0, 1, 1, 2, 2]);
+        let mut traits =
+            Traits::NO_UNWIND | Traits::WILL_RETURN | Traits::NO_FREE | Traits::NO_SYNC;
+        traits.set(Traits::SPECULATABLE, index == 0);
+        let mut data = BehaviourData::touching(Touch::empty(), traits);
+        data.passing =
+            vec![Passing { touch: Touch::empty(), capture: Capture::None, by_value: None }; 2];
+        if index > 0 && !self.chance(self.world.style.attributes.max(60)) {
+            data = BehaviourData::unknown();
+        }
+        let (behaviour, helper) = (self.world.intern(data), self.world.helpers[index]);
+        let arguments = [Kind::Data, Kind::Small].map(|kind| self.value(kind));
+        self.build().call(behaviour, helper, Type::I32, &arguments)
+    }
+
     pub fn rare_call(&mut self) {
         let condition = self.rarely();
         let arms = self.when(condition, |this| {

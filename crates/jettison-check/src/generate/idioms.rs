@@ -1,8 +1,11 @@
 //! Patterns that real programs are full of, and that chance would seldom put together.
 
-use jettison_graph::{Access, Align, Binary, Builtin, Compare, Graph, Op, Ordering, Place, Type};
+use jettison_graph::{
+    Access, Align, Binary, Builtin, Compare, Graph, Node, Op, Ordering, Place, Type,
+};
 
 use super::body::{Body, Cell, FLAG, INT, Kind};
+use super::style::PURE;
 use super::world::BUFFER;
 
 impl Body<'_> {
@@ -39,6 +42,42 @@ impl Body<'_> {
         } else {
             self.pick(&known)
         }
+    }
+
+    /// A branch or loop that only computes, from values that no loop changes.
+    pub fn invariant_region(&mut self) {
+        if self.loops == 0 {
+            return self.counted_loop();
+        }
+        let (values, cells, sum) = (self.values.clone(), self.cells.clone(), self.sum);
+        self.values.retain(|it| self.graph.region(it.0) == Graph::ROOT);
+        self.cells.retain(|it| self.graph.region(it.address) == Graph::ROOT);
+        self.sum = self.int(Type::I32, 1);
+        let destinations = std::mem::take(&mut self.destinations);
+        let statements = std::mem::replace(&mut self.world.style.statements, PURE.to_vec());
+        self.budget += 3;
+        if self.chance(60) {
+            self.branch()
+        } else {
+            self.counted_loop()
+        }
+        self.world.style.statements = statements;
+        (self.values, self.cells, self.destinations) = (values, cells, destinations);
+        let result = std::mem::replace(&mut self.sum, sum);
+        self.observe(result);
+    }
+
+    /// A value that is meant for the code after a loop.
+    pub fn last_value(&mut self) -> Node {
+        let value = match self.world.rng.u32(..5) {
+            0 => self.helper_call(),
+            1 => self.variable_int(),
+            _ => {
+                let cell = self.fixed_cell(Type::I32);
+                self.load(cell)
+            }
+        };
+        if self.chance(50) { value } else { self.with_constant(Binary::Mul, value, 3) }
     }
 
     /// An access that is safe only under its guard.

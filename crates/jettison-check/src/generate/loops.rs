@@ -121,7 +121,8 @@ impl Body<'_> {
         let theta = self.theta();
         let [prologue, entry] = [(); 2].map(|()| self.graph.add_region(theta));
         let head = self.start_of(entry, &[(self.graph.ty(counter.start), counter.kind)]);
-        let end = self.end_of(theta);
+        let yields = self.chance(35);
+        let end = self.destination(self.graph.end(theta), &[(Type::I32, INT)][..yields.into()]);
         // What the prologue passes is computed before the theta.
         let first = self.before(theta, |this| {
             if counter.kind == Kind::Data && this.chance(25) {
@@ -136,22 +137,28 @@ impl Body<'_> {
             let current = head.ports[1].0;
             this.arrive(&head);
             this.destinations.push(end.clone());
+            let mut result = Vec::new();
             if tests_first {
+                result.extend(yields.then(|| this.last_value()));
                 let more = this.goes_on(counter, current);
-                this.divert(more, false, |this| this.jump(&end, &[]));
+                this.divert(more, false, |this| this.jump(&end, &result));
             }
             if counter.kind == Kind::Data {
                 let ty = if counter.stride.abs() == 1 { Type::I8 } else { Type::I32 };
                 this.cell_at(current, 0, Kind::Plain(ty));
             }
-            this.block(6);
+            if yields && !tests_first {
+                this.block(3);
+                result.push(this.last_value());
+            }
+            this.block(if result.is_empty() { 6 } else { 3 });
             if this.chance(10) {
                 // A second back edge.
                 let again = this.value(FLAG);
                 this.divert(again, true, |this| {
                     let next = this.advance(counter, current);
                     let more = this.goes_on(counter, next);
-                    this.divert(more, false, |this| this.jump(&end, &[]));
+                    this.divert(more, false, |this| this.jump(&end, &result));
                     this.jump(&head, &[next]);
                 });
                 this.block(2);
@@ -167,10 +174,13 @@ impl Body<'_> {
             let more = this.goes_on(counter, next);
             let (_, [again, done]) = this.fork(more);
             this.inside(again, |this| this.jump(&head, &[next]));
-            this.inside(done, |this| this.jump(&end, &[]));
+            this.inside(done, |this| this.jump(&end, &result));
         });
         self.loops -= 1;
         self.arrive(&end);
+        if yields {
+            self.observe(end.ports[1].0);
+        }
     }
 
     fn advance(&mut self, counter: Counter, current: Node) -> Node {
@@ -227,7 +237,7 @@ impl Body<'_> {
 
     /// A loop without effects that ends only if a value is even, and then what needs it to be.
     pub fn spin(&mut self) {
-        if self.world.host == Host::Native {
+        if self.world.host == Host::Native || self.chance(50) {
             return self.load_statement();
         }
         let (value, zero) = (self.value(Kind::Small), self.int(Type::Int(4), 0));

@@ -60,6 +60,12 @@ fn write_functions(world: &mut World) {
     let quit = world.quit;
     Body::procedure(world, quit, Body::quit);
 
+    for index in 0..3 {
+        let unit = world.rng.u8(..=world.units);
+        let helper = world.declare_function(&format!("helper{index}"), unit, Linkage::Exported);
+        Body::helper(world, helper, index == 0);
+        world.helpers.push(helper);
+    }
     for rank in 0..world.functions.len() {
         let function = world.functions[rank];
         let graph = Body::function(world, rank, world.program.homes[function.symbol]);

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::body::Body;
+use super::body::{Body, INT};
 
 pub type Statement = fn(&mut Body<'_>);
 
@@ -38,6 +38,15 @@ const STATEMENTS: &[(Statement, u32, u32)] = &[
     (|it| it.spin(), 2, 12),
     (|it| it.call_statement(), 9, 55),
     (|it| it.rare_call(), 6, 35),
+    (
+        |it| {
+            let value = it.helper_call();
+            it.produce(value, INT)
+        },
+        8,
+        30,
+    ),
+    (|it| it.invariant_region(), 6, 25),
     (|it| it.output_statement(), 3, 25),
     (|it| it.bounds_check(), 6, 25),
     (|it| it.advance_cursor(), 8, 25),
@@ -47,6 +56,16 @@ const STATEMENTS: &[(Statement, u32, u32)] = &[
     (|it| it.release(), 3, 20),
     (|it| it.grow(), 4, 15),
     (|it| it.declare_scopes(), 3, 100),
+];
+
+/// The statements that write nothing.
+pub const PURE: [Statement; 6] = [
+    |it| it.load_statement(),
+    |it| it.load_statement(),
+    |it| it.arithmetic(),
+    |it| it.division(),
+    |it| it.branch(),
+    |it| it.spin(),
 ];
 
 /// Numbers are percentages.

@@ -50,6 +50,8 @@ pub struct World {
     pub leaves: usize,
     /// For each unit, a function that prints some of its internal variables.
     pub reports: Vec<Symbol>,
+    /// Small functions of a pointer and a number. The first is `speculatable`.
+    pub helpers: Vec<Symbol>,
     pub quit: Symbol,
 }
 
@@ -77,6 +79,7 @@ impl World {
             functions: Vec::new(),
             leaves: 0,
             reports: Vec::new(),
+            helpers: Vec::new(),
             quit,
         };
         world.make_types();

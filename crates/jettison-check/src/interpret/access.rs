@@ -192,15 +192,14 @@ impl Machine<'_> {
         self.synchronize(ordering, Touch::all()).map(|()| Value::POISON)
     }
 
-    /// Makes an event of an access that is volatile or atomic.
+    /// Makes an event of an access that is volatile or ordered.
     fn announce(&mut self, frame: &Frame, node: Node, what: &'static str, value: &Value) {
         let graph = frame.graph;
         let volatile = graph.flags(node).contains(Flags::VOLATILE);
         if volatile {
             self.charge_inaccessible(Traits::NO_SYNC);
         }
-        if volatile || graph.op(node).access().is_some_and(|it| it.ordering != Ordering::NotAtomic)
-        {
+        if volatile || graph.op(node).access().is_some_and(|it| is_ordered(it.ordering)) {
             let (size, pointer) =
                 (self.layout.size(graph.accessed_type(node)), self.input(frame, node, 0).scalar());
             self.emit(frame.site(node), what, size, pointer, value.scalar());

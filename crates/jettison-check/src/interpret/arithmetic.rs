@@ -34,6 +34,9 @@ pub fn binary(op: Binary, flags: Flags, width: u32, a: Scalar, b: Scalar) -> Opt
         Binary::And => (a.undef | b.undef) & (a.bits | a.undef) & (b.bits | b.undef),
         Binary::Or => (a.undef | b.undef) & !a.bits & !b.bits,
         Binary::Xor => a.undef | b.undef,
+        Binary::Mul if b.undef == 0 && never_carries(a.bits | a.undef, b.bits) => {
+            a.undef.wrapping_mul(b.bits) & all
+        }
         _ if shifts && b.undef == 0 => exact(op, Flags::empty(), width, a.undef, b.bits)? & all,
         _ => return Some(Scalar::undef(width)),
     };
@@ -46,6 +49,11 @@ pub fn binary(op: Binary, flags: Flags, width: u32, a: Scalar, b: Scalar) -> Opt
         poison: false,
         provenance: a.provenance.or(b.provenance),
     }))
+}
+
+/// Whether a product only lays copies of `bits` side by side, as in repeating a byte.
+fn never_carries(bits: u128, factor: u128) -> bool {
+    bits.wrapping_mul(factor).count_ones() == bits.count_ones() * factor.count_ones()
 }
 
 /// An operation on defined integers. `None` if it breaks the promise of a flag.

@@ -145,7 +145,9 @@ impl<'r> Machine<'r> {
             tags.push(tag);
         }
         self.interval += u16::from(self.calls.is_empty() && self.thread_depth.is_none());
-        self.calls.iter_mut().for_each(|call| call.conduct.disproved |= Traits::NO_CALLBACK);
+        if !declared.traits.contains(Traits::SPECULATABLE) {
+            self.disprove(Traits::NO_CALLBACK);
+        }
         let untouched = SmallVec::from_elem((Touch::empty(), Capture::None), arguments.len());
         self.calls.push(Call {
             site: frame.site(node),
@@ -218,26 +220,39 @@ impl<'r> Machine<'r> {
         // `writable` means that the bytes could be stored back on entry.
         for param in graph.params.iter().filter(|it| it.traits.contains(ParamTraits::WRITABLE)) {
             let size = graph.pointer_facts.get(&param.node).map_or(0, |it| it.dereferenceable);
-            if size == 0 {
-                continue;
-            }
-            let (pointer, faults) = (self.value(frame, param.node).scalar(), self.out.faults.len());
-            self.touch(frame, param.node, pointer, size as usize, Touch::WRITE);
-            if self.out.faults[faults..].iter().any(|it| !matches!(it.1, Fault::Broken(_))) {
-                self.out.faults.truncate(faults);
-                self.require(false, frame.site(param.node), Promise::Writable);
-            }
+            self.write_on_behalf(
+                frame,
+                param.node,
+                self.value(frame, param.node).scalar(),
+                size as usize,
+            );
         }
     }
 
     /// Poisons what the parameters say is dead now.
-    pub(super) fn leave_parameters(&mut self, frame: &Frame, returned: bool) {
+    pub(super) fn leave_parameters(&mut self, frame: &mut Frame, returned: bool) {
         let dead = if returned { ParamTraits::DEAD_ON_RETURN } else { ParamTraits::DEAD_ON_UNWIND };
         for param in frame.graph.params.iter().filter(|it| it.traits.contains(dead)) {
-            match self.out.memory.locate(self.value(frame, param.node).scalar(), 0, true) {
-                Ok((object, _)) => self.out.memory.fill(object, Byte::POISON),
-                Err(_) => self.require(false, frame.site(param.node), Promise::Writable),
+            let pointer = self.value(frame, param.node).scalar();
+            if let Some((index, _)) = self.out.memory.position(pointer) {
+                let object = &self.out.memory.objects[index];
+                let (start, size) =
+                    (Scalar { bits: object.address.into(), ..pointer }, object.range.len());
+                self.write_on_behalf(frame, param.node, start, size);
+                self.out.memory.fill(index, Byte::POISON);
             }
+        }
+    }
+
+    /// Records a write that only a parameter's traits make.
+    fn write_on_behalf(&mut self, frame: &mut Frame, param: Node, pointer: Scalar, size: usize) {
+        let faults = self.out.faults.len();
+        if size > 0 {
+            self.touch(frame, param, pointer, size, Touch::WRITE);
+        }
+        if self.out.faults[faults..].iter().any(|it| !matches!(it.1, Fault::Broken(_))) {
+            self.out.faults.truncate(faults);
+            self.require(false, frame.site(param), Promise::Writable);
         }
     }
 

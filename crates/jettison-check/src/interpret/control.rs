@@ -52,7 +52,7 @@ impl Machine<'_> {
         self.enter_parameters(&mut frame);
         let result = self.run_regions(&mut frame);
         if let Ok(_) | Err(Ending::Unwound) = result {
-            self.leave_parameters(&frame, result.is_ok());
+            self.leave_parameters(&mut frame, result.is_ok());
             self.pop_stack(first_object);
         }
         result

@@ -149,6 +149,6 @@ impl Memory {
     pub fn fill(&mut self, object: usize, byte: Byte) {
         let range = self.objects[object].range.clone();
         self.bytes[range.clone()].fill(byte);
-        self.history[range].iter_mut().for_each(|history| history.kind = None);
+        self.history[range].iter_mut().for_each(|it| (it.kind, it.changed) = (None, true));
     }
 }
