@@ -1,0 +1,127 @@
+//! The lines of source that a finding is about.
+
+use std::collections::HashMap;
+use std::fs;
+use std::ops::Range;
+
+use crate::{Entry, Place};
+
+/// Marks that are at most this many lines apart share an excerpt.
+const NEAR: u32 = 6;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Access,
+    Blocker,
+    Loop,
+}
+
+/// Something to point at.
+#[derive(Clone, Copy)]
+pub struct Pointer<'a> {
+    pub part: Part,
+    pub place: &'a Place,
+    pub label: &'a str,
+}
+
+pub struct Line<'a> {
+    pub number: u32,
+    pub text: &'a str,
+    /// With the bytes of `text` that each points at.
+    pub pointers: Vec<(Pointer<'a>, Range<usize>)>,
+}
+
+/// Consecutive lines of one file.
+pub struct Excerpt<'a> {
+    pub file: &'a str,
+    pub lines: Vec<Line<'a>>,
+}
+
+/// The lines of each file that findings point into. A file that cannot be read has none.
+pub struct Sources(HashMap<String, Vec<String>>);
+
+impl Sources {
+    pub fn read(entries: &[Entry]) -> Self {
+        let mut files = HashMap::new();
+        for pointer in entries.iter().flat_map(pointers) {
+            files.entry(pointer.place.file.clone()).or_insert_with_key(|file| {
+                let bytes = fs::read(file).unwrap_or_default();
+                let text = String::from_utf8_lossy(&bytes);
+                text.trim_start_matches('\u{feff}').lines().map(String::from).collect()
+            });
+        }
+        Self(files)
+    }
+
+    fn line(&self, file: &str, number: u32) -> Option<&str> {
+        Some(self.0.get(file)?.get(number.checked_sub(1)? as usize)?)
+    }
+
+    /// The excerpts of a finding with `context` lines around, that of its access first, and a
+    /// sentence for each thing that has no line to show.
+    pub fn excerpts<'a>(
+        &'a self,
+        entry: &'a Entry,
+        context: u32,
+    ) -> (Vec<Excerpt<'a>>, Vec<String>) {
+        let (mut shown, missing): (Vec<_>, Vec<_>) =
+            pointers(entry).partition(|it| self.line(&it.place.file, it.place.line).is_some());
+        let marks = [&entry.at].into_iter().chain(&entry.blocker);
+        let in_ir =
+            marks.filter_map(|it| Some(format!("`{}`: {}", it.instruction.as_ref()?, it.label)));
+        let sentences = missing.iter().map(|it| format!("{}: {}", it.place, it.label));
+
+        shown.sort_by_key(|it| it.place);
+        let is_near = |a: &Pointer, b: &Pointer| {
+            a.place.file == b.place.file && b.place.line - a.place.line <= NEAR + context
+        };
+        let mut groups: Vec<_> = shown.chunk_by(is_near).collect();
+        groups.sort_by_key(|group| group.iter().map(|it| it.part as u8).min());
+        let excerpts = groups.into_iter().map(|group| self.excerpt(group, context));
+        (excerpts.collect(), in_ir.chain(sentences).collect())
+    }
+
+    fn excerpt<'a>(&'a self, group: &[Pointer<'a>], context: u32) -> Excerpt<'a> {
+        let (first, last) = (group[0].place, group[group.len() - 1].place);
+        let numbers = first.line.saturating_sub(context)..=last.line + context;
+        let lines = numbers.filter_map(|number| {
+            let text = self.line(&first.file, number)?;
+            let here = group.iter().filter(|it| it.place.line == number);
+            Some(Line {
+                number,
+                text,
+                pointers: here.map(|&it| (it, token(text, it.place))).collect(),
+            })
+        });
+        Excerpt { file: &first.file, lines: lines.collect() }
+    }
+}
+
+fn pointers(entry: &Entry) -> impl Iterator<Item = Pointer<'_>> {
+    let blocker = entry.blocker.as_ref();
+    let all = [
+        (Part::Access, entry.at.place.as_ref(), entry.at.label.as_str()),
+        (
+            Part::Blocker,
+            blocker.and_then(|it| it.place.as_ref()),
+            blocker.map_or("", |it| &it.label),
+        ),
+        (Part::Loop, entry.in_loop.as_ref(), "in this loop"),
+    ];
+    all.into_iter().filter_map(|(part, place, label)| Some(Pointer { part, place: place?, label }))
+}
+
+/// The operator or name that starts at a column. Debug info does not say where an expression ends.
+fn token(line: &str, place: &Place) -> Range<usize> {
+    let Some(skip) = (place.column as usize).checked_sub(1) else {
+        return line.len() - line.trim_start().len()..line.len();
+    };
+    // Clang counts bytes, and rustc characters.
+    let start = match place.file.ends_with(".rs") {
+        true => line.char_indices().nth(skip).map_or(line.len(), |it| it.0),
+        false => line.floor_char_boundary(skip),
+    };
+    let rest = line[start..].trim_start_matches(|it| "*+-/%&|^<>=!(".contains(it));
+    let rest = rest.trim_start_matches(|it: char| it.is_alphanumeric() || "_.".contains(it));
+    start..line.ceil_char_boundary((line.len() - rest.len()).max(start + 1))
+}
