@@ -3,10 +3,11 @@
 use jettison_check::program::Program;
 use jettison_check::trial::{Coverage, check_program};
 use jettison_graph::{
-    BehaviourData, Binary, Builder, Compare, Context, Graph, Linkage, Module, Node, Op, SymbolKind,
-    Type,
+    Access, AliasTags, BehaviourData, Binary, Builder, Compare, Context, Graph, Linkage, Module,
+    Node, Op, SymbolKind, TbaaData, TbaaTypeData, Type,
 };
 use jettison_options::Options;
+use jettison_passes::PASSES;
 
 /// Checks a function of two pointers and a number. It is called with the pointers equal and apart,
 /// and with the numbers 0 to 3.
@@ -37,8 +38,9 @@ fn check(write: impl FnOnce(&mut Context, &mut Builder<'_>, [Node; 3])) {
         graphs.push(entry);
     }
     let program = Program::new(Module { context, graphs }, entries);
-    for eager in [false, true] {
-        let options = Options { eager, ..Options::default() };
+    let alone = PASSES.iter().map(|pass| Some(vec![pass.name.to_owned()]));
+    for (passes, eager) in alone.chain([None]).flat_map(|it| [(it.clone(), false), (it, true)]) {
+        let options = Options { passes, eager, ..Options::default() };
         check_program(&program, &options, &mut Coverage::default())
             .unwrap_or_else(|it| panic!("{it}"));
     }
@@ -93,5 +95,39 @@ fn a_hoisted_load_hides_no_other_load_from_a_store() {
             (build.compare(Compare::Ult, inner[1], n), vec![inner[1]])
         });
         build.ret(Some(results[0]));
+    });
+}
+
+#[test]
+fn a_promoted_cell_may_have_had_another_type_before_the_loop() {
+    check(|context, build, [p, _, n]| {
+        let root = context.tbaa_types.push(TbaaTypeData { name: "root".into(), fields: vec![] });
+        let [float, int] = ["float", "int"].map(|name| {
+            let ty = context
+                .tbaa_types
+                .push(TbaaTypeData { name: name.into(), fields: vec![(0, root)] });
+            let tbaa =
+                context.tbaa.push(TbaaData { base: ty, access: ty, offset: 0, constant: false });
+            Access {
+                tags: AliasTags { tbaa: tbaa.into(), ..AliasTags::default() },
+                ..Access::default()
+            }
+        });
+        let (zero, one) = (build.int(Type::I32, 0), build.int(Type::I32, 1));
+        build.add(Op::Store(float), Type::Void, &[p, n]);
+        let results = build.repeat(&[zero, zero], |build, variables| {
+            let first = build.compare(Compare::Eq, variables[0], zero);
+            let store = |build: &mut Builder<'_>| {
+                build.add(Op::Store(int), Type::Void, &[p, one]);
+                vec![]
+            };
+            build.branch(first, store, |_| vec![]);
+            let (value, next) = (
+                build.add(Op::Load(int), Type::I32, &[p]),
+                build.binary(Binary::Add, variables[0], one),
+            );
+            (build.compare(Compare::Ult, next, n), vec![next, value])
+        });
+        build.ret(Some(results[1]));
     });
 }

@@ -188,12 +188,13 @@ impl Promoter {
             |nodes: &mut dyn Iterator<Item = Node>| certainty.reaches_one_of(cx, theta, nodes),
             Access::default(),
         );
-        if sure(&mut whole().filter(|member| !member.is_store).map(|member| member.node)) {
+        // A store may change the cell's type, so only the loads before all stores vouch for the tags.
+        let early = cell.members.iter().take_while(|member| !member.is_store);
+        if sure(&mut early.filter(|member| cell.is_whole(member)).map(|member| member.node)) {
             return Ok(Some(Access { tags, align: least.unwrap_or_default(), ..access }));
         }
-        if !cx.graph.policy.contains(Policy::SANITIZED)
-            && sure(&mut whole().map(|member| member.node))
-        {
+        let sanitized = cx.graph.policy.contains(Policy::SANITIZED);
+        if sure(&mut whole().filter(|it| !(sanitized && it.is_store)).map(|member| member.node)) {
             return Ok(Some(Access { align: least.unwrap_or_default(), ..access }));
         }
         let outline = &cx.alias.outline;
