@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xtask::process::Cmd;
 use xtask::{cmd, ir};
 
@@ -40,6 +40,7 @@ type Pair = (&'static str, Cmd, &'static str, Cmd);
 
 pub fn run(only: &[String], jettison: &Jettison, work: &Path) -> Result<Summary> {
     let mut summary = Summary::default();
+    let mut failures = 0;
     for size in select::by_name(&SIZES, only, |size| size.name)? {
         for (debug_info, suffix) in [(false, ""), (true, "-g")] {
             let title = format!("{}{suffix}", size.name);
@@ -47,7 +48,14 @@ pub fn run(only: &[String], jettison: &Jettison, work: &Path) -> Result<Summary>
             pairs.push(cargo_interface(size, debug_info, jettison, &work.join(&title))?);
             let mut row = Summary::default();
             for (name, ours, peer, theirs) in pairs {
-                let seconds = measure::least_seconds(&[ours, theirs], size.rounds)?;
+                let seconds = match measure::least_seconds(&[ours, theirs], size.rounds) {
+                    Ok(seconds) => seconds,
+                    Err(error) => {
+                        println!("{title:11}{name:8} FAILED: {error:#}");
+                        failures += 1;
+                        continue;
+                    }
+                };
                 let (ours, theirs, ratio) = (seconds[0], seconds[1], seconds[0] / seconds[1]);
                 println!("{title:11}{name:8}{ours:8.3} s {ratio:6.2}x  {peer} ({theirs:.3} s)");
                 row.set(name, ratio);
@@ -55,6 +63,7 @@ pub fn run(only: &[String], jettison: &Jettison, work: &Path) -> Result<Summary>
             summary.nest(&title, row);
         }
     }
+    ensure!(failures == 0, "{failures} measurements failed");
     Ok(summary)
 }
 

@@ -37,7 +37,7 @@ pub const SHAPES: &[Shape] = &[
     Shape::new("loop-exits", loop_exits),
     Shape::new("copies", copies),
     Shape::new("cursor", cursor),
-    Shape::new("threaded", threaded),
+    Shape { largest: 40_000, ..Shape::new("threaded", threaded) },
     Shape::new("cleanups", cleanups),
 ];
 
