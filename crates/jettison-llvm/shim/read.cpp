@@ -22,6 +22,9 @@ template <typename T> struct Slice {
   size_t length;
 };
 
+template struct Slice<char>;
+template struct Slice<Metadata *>;
+
 struct BlockFacts {
   BasicBlock *block;
   uint32_t firstSuccessor, successorCount;
@@ -123,9 +126,9 @@ static LLVMOpcode opcodeOf(const Instruction &instruction) {
 #define HANDLE_INST(number, name, type)                                                            \
   case number:                                                                                     \
     return LLVM##name;
-#include "llvm/IR/Instruction.def"
+#include "llvm/IR/Instruction.def" default:
+    llvm_unreachable("Instruction.def lists every opcode");
   }
-  llvm_unreachable("Instruction.def lists every opcode");
 }
 
 static uint64_t firstInteger(const MDNode *node) {
@@ -150,7 +153,10 @@ FunctionFacts jt_scan_function(Scanner *scanner, Function *function) {
   scanner->successors.clear();
   uint32_t instructionCount = 0;
   for (BasicBlock &block : *function) {
-    instructionCount += block.size();
+    for (Instruction &it : block) {
+      __builtin_prefetch(it.op_begin());
+      ++instructionCount;
+    }
     auto leader = block.begin();
     while (isa<PHINode>(leader))
       ++leader;
@@ -210,9 +216,8 @@ AccessFacts jt_access(Instruction *access) {
 }
 
 void jt_attachments(Instruction *instruction, Attachments *out) {
-  SmallVector<std::pair<unsigned, MDNode *>, 8> all;
-  instruction->getAllMetadataOtherThanDebugLoc(all);
-  for (auto [kind, node] : all) {
+  // Erasing nothing is the one way to see every attachment without having them copied and sorted.
+  instruction->eraseMetadataIf([out](unsigned kind, MDNode *node) {
     switch (kind) {
     case LLVMContext::MD_tbaa:
       out->tbaa = node;
@@ -239,8 +244,12 @@ void jt_attachments(Instruction *instruction, Attachments *out) {
     case LLVMContext::MD_nonnull:
     case LLVMContext::MD_noalias_addrspace:
       out->valueFacts = true;
+      break;
+    default:
+      break;
     }
-  }
+    return false;
+  });
 }
 
 GepSteps jt_gep_steps(Scanner *scanner, GEPOperator *gep) {
@@ -299,7 +308,7 @@ bool jt_fits_callee(CallBase *call) {
 
 int32_t jt_freed_argument(Scanner *scanner, CallBase *call) {
   Value *freed = getFreedOperand(call, &scanner->library);
-  return freed ? find(call->args(), freed) - call->arg_begin() : -1;
+  return freed ? int32_t(find(call->args(), freed) - call->arg_begin()) : -1;
 }
 
 Slice<char> jt_intrinsic_name(Function *function) {
