@@ -3,8 +3,8 @@
 use jettison_check::program::Program;
 use jettison_check::trial::{Coverage, check_program};
 use jettison_graph::{
-    Access, AliasTags, BehaviourData, Binary, Builder, Compare, Context, Graph, Linkage, Module,
-    Node, Op, SymbolKind, TbaaData, TbaaTypeData, Type,
+    Access, AliasTags, BehaviourData, Binary, Builder, Cast, Compare, Context, Graph, Linkage,
+    Module, Node, Op, SymbolKind, TbaaData, TbaaTypeData, Type,
 };
 use jettison_options::Options;
 use jettison_passes::PASSES;
@@ -54,6 +54,31 @@ fn count_up(build: &mut Builder<'_>, cell: Node, limit: Node) -> Node {
     build.compare(Compare::Ult, new, limit)
 }
 
+/// Accesses as `int`, as `float`, and as the `int` in each of two structs.
+fn typed_accesses(context: &mut Context) -> [Access; 4] {
+    let mut kind = |name: &str, parent: Option<_>| {
+        let fields = parent.into_iter().map(|parent| (0, parent)).collect();
+        Some(context.tbaa_types.push(TbaaTypeData { name: name.into(), fields }))
+    };
+    let root = kind("root", None);
+    let byte = kind("char", root);
+    let (int, float) = (kind("int", byte), kind("float", byte));
+    [(int, int), (float, float), (kind("a", int), int), (kind("b", int), int)].map(
+        |(base, access)| {
+            let tbaa = context.tbaa.push(TbaaData {
+                base: base.unwrap(),
+                access: access.unwrap(),
+                offset: 0,
+                constant: false,
+            });
+            Access {
+                tags: AliasTags { tbaa: tbaa.into(), ..AliasTags::default() },
+                ..Access::default()
+            }
+        },
+    )
+}
+
 #[test]
 fn an_inner_loop_that_never_rejoins_the_outer_still_writes() {
     check(|_, build, [p, _, n]| {
@@ -101,18 +126,7 @@ fn a_hoisted_load_hides_no_other_load_from_a_store() {
 #[test]
 fn a_promoted_cell_may_have_had_another_type_before_the_loop() {
     check(|context, build, [p, _, n]| {
-        let root = context.tbaa_types.push(TbaaTypeData { name: "root".into(), fields: vec![] });
-        let [float, int] = ["float", "int"].map(|name| {
-            let ty = context
-                .tbaa_types
-                .push(TbaaTypeData { name: name.into(), fields: vec![(0, root)] });
-            let tbaa =
-                context.tbaa.push(TbaaData { base: ty, access: ty, offset: 0, constant: false });
-            Access {
-                tags: AliasTags { tbaa: tbaa.into(), ..AliasTags::default() },
-                ..Access::default()
-            }
-        });
+        let [int, float, ..] = typed_accesses(context);
         let (zero, one) = (build.int(Type::I32, 0), build.int(Type::I32, 1));
         build.add(Op::Store(float), Type::Void, &[p, n]);
         let results = build.repeat(&[zero, zero], |build, variables| {
@@ -129,5 +143,19 @@ fn a_promoted_cell_may_have_had_another_type_before_the_loop() {
             (build.compare(Compare::Ult, next, n), vec![next, value])
         });
         build.ret(Some(results[1]));
+    });
+}
+
+#[test]
+fn storing_a_field_back_as_a_scalar_lets_another_struct_follow() {
+    check(|context, build, [p, q, n]| {
+        let [int, _, in_a, in_b] = typed_accesses(context);
+        build.add(Op::Store(in_a), Type::Void, &[p, n]);
+        let number = build.cast(Cast::PtrToInt, q, Type::I64);
+        let last = build.cast(Cast::IntToPtr, number, Type::PTR);
+        let old = build.add(Op::Load(int), Type::I32, &[q]);
+        build.add(Op::Store(int), Type::Void, &[q, old]);
+        let value = build.add(Op::Load(in_b), Type::I32, &[last]);
+        build.ret(Some(value));
     });
 }

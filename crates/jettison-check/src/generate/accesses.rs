@@ -29,7 +29,8 @@ impl Body<'_> {
     pub fn tags(&mut self, base: Node, offset: i64, ty: Type) -> AliasTags {
         let mut tags = AliasTags::default();
         if self.chance(self.world.style.tbaa) {
-            let luck = if self.chance(20) { self.world.rng.usize(..6) } else { 0 };
+            let luck =
+                if self.chance(self.world.style.retyping) { self.world.rng.usize(..6) } else { 0 };
             let [ints, others] = &self.world.tags;
             tags.tbaa = match ty {
                 Type::Ptr(_) => others[0],

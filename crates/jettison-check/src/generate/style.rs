@@ -84,6 +84,8 @@ pub struct Style {
     /// Accesses in a loop that depend on its counter.
     pub indexed: u32,
     pub tbaa: u32,
+    /// Tags that differ from the usual one for their bytes.
+    pub retyping: u32,
     pub scopes: u32,
     pub no_alias: u32,
     pub flags: u32,
@@ -118,6 +120,7 @@ impl Style {
             overlap: one_of(&[0, 30, 70]),
             indexed: one_of(&[10, 30, 60]),
             tbaa: one_of(&[0, 0, 60, 95]),
+            retyping: one_of(&[10, 70]),
             scopes: one_of(&[0, 0, 0, 0, 80]),
             no_alias: one_of(&[0, 0, 40, 90]),
             flags: one_of(&[0, 50, 95, 95]),

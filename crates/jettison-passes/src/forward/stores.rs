@@ -50,20 +50,27 @@ impl Forwarder<'_, '_> {
         let graph = &*self.cx.graph;
         let (old, new) = (self.moved_value(source), graph.input(store, 1));
         graph.op(source).tags().tbaa == graph.op(store).tags().tbaa
-            && self.fixes_type(source)
             && graph.ty(old) == graph.ty(new)
             && (old == new
                 || graph
                     .as_unsigned(new)
                     .is_some_and(|new| self.conditions.constant(old, time) == Some(new)))
+            && self.fixes_type(source)
     }
 
     /// Whether memory has the type of an access's tag after it. A load of any type says nothing, and
-    /// storing its value back would let all types follow.
+    /// storing its value back would let all types follow. The same goes for a type that is part of
+    /// others: after the store, a load could name another of those than the last writer did.
     fn fixes_type(&self, access: Node) -> bool {
         let (op, context) = (self.cx.graph.op(access), self.cx.context);
         let parent = |ty| context.tbaa_types[ty].fields.first().map(|field| field.1);
-        let is_specific = |tag| parent(context.tbaa[tag].access).and_then(parent).is_some();
+        let is_part = |part| {
+            context.tbaa_types.values().flat_map(|ty| &ty.fields).any(|field| field.1 == part)
+        };
+        let is_specific = |tag| {
+            parent(context.tbaa[tag].access).and_then(parent).is_some()
+                && !is_part(context.tbaa[tag].base)
+        };
         matches!(op, Op::Store(_))
             || context.tbaa.is_empty()
             || op.tags().tbaa.expand().is_some_and(is_specific)
