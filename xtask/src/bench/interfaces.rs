@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use xtask::process::Cmd;
-use xtask::{cmd, ir};
+use xtask::{cmd, ir, project};
 
 use super::measure::{self, Summary};
 use crate::compilers::{Jettison, Side};
@@ -35,12 +35,16 @@ const SIZES: [Size; 3] = [
     },
 ];
 
+const LLVM_OPT: &str = "opt with licm,gvn,dse";
+const API_HOST: &str = "api-host";
+
 /// An interface's name, its command, the peer's name and the peer's command.
 type Pair = (&'static str, Cmd, &'static str, Cmd);
 
 pub fn run(only: &[String], jettison: &Jettison, work: &Path) -> Result<Summary> {
     let mut summary = Summary::default();
     let mut failures = 0;
+    build_api_host(jettison, work)?;
     for size in select::by_name(&SIZES, only, |size| size.name)? {
         for (debug_info, suffix) in [(false, ""), (true, "-g")] {
             let title = format!("{}{suffix}", size.name);
@@ -84,8 +88,9 @@ fn file_interfaces(
         |side: Side| side.clang(&source).with(&flags).with(&["-c", "-o"]).with(&[&output, &source]);
     let (binary, ours, llvm) = (&jettison.binary, Side::Jettison(jettison), Side::Llvm);
     Ok(vec![
-        ("opt", optimize(cmd![binary, "opt"]), "opt with licm,gvn,dse", optimize(llvm.opt(""))),
-        ("plugin", optimize(ours.opt("")), "opt with licm,gvn,dse", optimize(llvm.opt(""))),
+        ("opt", optimize(cmd![binary, "opt"]), LLVM_OPT, optimize(llvm.opt(""))),
+        ("plugin", optimize(ours.opt("")), LLVM_OPT, optimize(llvm.opt(""))),
+        ("c-api", optimize(cmd![work.join(API_HOST)]), LLVM_OPT, optimize(llvm.opt(""))),
         ("cc", compile(ours), "clang", compile(llvm)),
         (
             "explain",
@@ -100,6 +105,19 @@ fn file_interfaces(
             cmd!["opt-22", "-S", module],
         ),
     ])
+}
+
+fn build_api_host(jettison: &Jettison, work: &Path) -> Result<()> {
+    let prefix = work.join("installed");
+    cmd![jettison.binary, "install", prefix].run()?;
+    let llvm = cmd!["llvm-config-22", "--prefix"].read()?;
+    let mut compile = cmd!["clang-22", "-O2", project::root().join("xtask/runtime/api-host.c")];
+    for prefix in [&prefix, Path::new(llvm.trim_end())] {
+        for (flag, folder) in [("-I", "include"), ("-L", "lib"), ("-rpath", "lib")] {
+            compile = compile.with(flag).with(&prefix.join(folder));
+        }
+    }
+    compile.with(&["-ljettison", "-lLLVM-22", "-o"]).with(&work.join(API_HOST)).run().map(drop)
 }
 
 fn source_file(size: &Size, work: &Path) -> Result<(PathBuf, Vec<String>)> {
