@@ -47,16 +47,17 @@ impl Tests {
         }
     }
 
-    /// Whether control that takes `exit` cannot get to `point` without passing its label again.
-    pub fn rule_out(&self, cx: &Cx<'_>, exit: Region, point: Point) -> bool {
+    /// Whether control that takes the last of these exits, then each before it, cannot get to `point`
+    /// without going round a loop.
+    pub fn rule_out(&self, cx: &Cx<'_>, exits: &[Region], point: Point) -> bool {
         let (graph, outline) = (&*cx.graph, &cx.alias.outline);
-        let Some((label, tests)) = graph.exit(exit).and_then(|label| self.0.get_key_value(&label))
-        else {
-            return false;
+        let Some(tests) = graph.exit(exits[0]).and_then(|label| self.0.get(&label)) else { return false };
+        let pass = |value, &exit| match graph.op(value) {
+            Op::Port(label) if graph.exit(exit) == Some(label) => graph.passed(exit, value),
+            _ => value,
         };
         let taken = |gamma: Node| {
-            let (port, predicate) = (tested_port(graph, gamma), graph.input(gamma, 0));
-            let passed = (graph.op(port) == Op::Port(*label)).then(|| graph.passed(exit, port))?;
+            let (passed, predicate) = (exits.iter().fold(tested_port(graph, gamma), pass), graph.input(gamma, 0));
             let value = match graph.op(predicate) {
                 Op::Compare(op) if matches!(graph.op(passed), Op::Const(Constant::Bits(_))) => {
                     compare(graph, op, passed, graph.input(predicate, 1))?.into()

@@ -21,6 +21,8 @@ use crate::{Rewrite, Stays};
 const MOST_CHANGES: u8 = 4;
 /// A label with more exits than this is paid for from the allowance.
 const NARROW: usize = 8;
+/// How many labels back a tested value is followed.
+const MOST_TESTED: usize = 4;
 /// The most loads that may be added to remove one.
 const MOST_RELOADS: u32 = 3;
 /// With more than one reload, the share of runs that may still load.
@@ -409,13 +411,11 @@ impl Forwarder<'_, '_> {
             return Err(failure);
         };
         let exit = self.cx.graph.exits(label)[frame.left - 1];
-        if stack.len() == 1
-            && !frame.reentered
-            && frame.point.time <= load.time
-            && self.tests.rule_out(self.cx, exit, load)
-        {
-            // The port is now right for this load alone.
-            self.plans.data[frame.plan].key.take().map(|key| self.plans.known.remove(&key));
+        if self.path(stack).is_some_and(|exits| self.tests.rule_out(self.cx, &exits, load)) {
+            // These ports are now right for this load alone.
+            for frame in stack {
+                self.plans.data[frame.plan].key.take().map(|key| self.plans.known.remove(&key));
+            }
             self.detour = Some(Rewrite::ForwardPredicate);
             return Ok(Known::Constant(Constant::Poison));
         }
@@ -435,6 +435,17 @@ impl Forwarder<'_, '_> {
         let possible = address.is_none_or(|address| is_at_hand(self.cx, address, end))
             && self.is_anticipated(stack);
         if possible { Ok(Known::Reload(address)) } else { Err(failure) }
+    }
+
+    /// The exits that a short search has gone back through, if no loop took part in it.
+    fn path(&self, stack: &[Frame]) -> Option<SmallVec<[Region; MOST_TESTED]>> {
+        let exit = |(index, frame): (usize, &Frame)| match self.plans.data[frame.plan].shape {
+            Shape::Merge(label) if !frame.reentered && (index + 1 == stack.len() || !self.cx.graph.is_entry(label)) => {
+                Some(self.cx.graph.exits(label)[frame.left - 1])
+            }
+            _ => None,
+        };
+        (stack.len() <= MOST_TESTED).then(|| stack.iter().enumerate().map(exit).collect())?
     }
 
     /// Whether the load is sure to run once control gets to the label of the last frame.
