@@ -77,7 +77,8 @@ fn build_plugin(out: &Path) -> Result<(PathBuf, String)> {
 /// that takes the plugin from wherever this package came from.
 fn manifest(out: &Path) -> Result<PathBuf> {
     let package = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    if !package.join("Cargo.toml.orig").exists() {
+    // Packaging writes out whatever a manifest inherits.
+    if fs::read_to_string(package.join("Cargo.toml"))?.contains("version.workspace") {
         println!("cargo::rerun-if-changed=../../Cargo.toml");
         println!("cargo::rerun-if-changed=../../Cargo.lock");
         return Ok(package.join("../../Cargo.toml"));

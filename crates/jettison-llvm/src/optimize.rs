@@ -21,7 +21,34 @@ pub enum Error {
     WriteBack(#[from] Warning),
 }
 
-/// Optimizes every function of a module in place.
+/// Optimizes every function of a module in place. With `inkwell`, pass `module.as_mut_ptr()`.
+///
+/// ```
+/// use jettison_options::{Options, Stage};
+/// use llvm_sys::core::*;
+///
+/// // int echo(int *p, int x) { *p = x; return *p; }
+/// unsafe {
+///     let context = LLVMContextCreate();
+///     let module = LLVMModuleCreateWithNameInContext(c"example".as_ptr(), context);
+///     let int = LLVMInt32TypeInContext(context);
+///     let mut params = [LLVMPointerTypeInContext(context, 0), int];
+///     let signature = LLVMFunctionType(int, params.as_mut_ptr(), 2, 0);
+///     let echo = LLVMAddFunction(module, c"echo".as_ptr(), signature);
+///     let (p, x) = (LLVMGetParam(echo, 0), LLVMGetParam(echo, 1));
+///     let build = LLVMCreateBuilderInContext(context);
+///     LLVMPositionBuilderAtEnd(build, LLVMAppendBasicBlockInContext(context, echo, c"".as_ptr()));
+///     LLVMBuildStore(build, x, p);
+///     let ret = LLVMBuildRet(build, LLVMBuildLoad2(build, int, p, c"".as_ptr()));
+///     LLVMDisposeBuilder(build);
+///
+///     let report = jettison_llvm::optimize_module(module, &Options::default(), Stage::Standalone)?;
+///     assert!(report.any_changed());
+///     assert_eq!(LLVMGetOperand(ret, 0), x);
+///     LLVMContextDispose(context);
+/// }
+/// # Ok::<(), jettison_llvm::Error>(())
+/// ```
 ///
 /// # Safety
 ///

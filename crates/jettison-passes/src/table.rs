@@ -9,6 +9,39 @@ use crate::{
     Cx, Rewrite, carry, clean, dead_stores, first_use, forward, hoist, promote, sink, split,
 };
 
+/// A row of the pipeline. A [`Run`](crate::Run) takes any list of them, so a pass can be your own:
+///
+/// ```
+/// use jettison_graph::{Binary, Builder, Context, Graph, Module, Op, Type};
+/// use jettison_options::{Options, Stage};
+/// use jettison_passes::{Cx, Pass, Rewrite, Run};
+///
+/// /// `x & x` is `x`.
+/// fn fold_and(cx: &mut Cx<'_>) {
+///     for node in cx.graph.live_nodes().collect::<Vec<_>>() {
+///         if cx.graph.op(node) == Op::Binary(Binary::And)
+///             && cx.graph.input(node, 0) == cx.graph.input(node, 1)
+///             && cx.fire(Rewrite::Fold, node).is_ok()
+///         {
+///             cx.graph.replace(node, cx.graph.input(node, 0));
+///         }
+///     }
+/// }
+///
+/// let mut context = Context::default();
+/// let mut graph = Graph::new(context.declare_function("same"), [Type::I32]);
+/// let x = graph.param(0);
+/// let mut build = Builder::new(&mut graph);
+/// let and = build.binary(Binary::And, x, x);
+/// let ret = build.ret(Some(and));
+/// let mut module = Module { context, graphs: vec![graph] };
+///
+/// let passes = &[Pass { name: "fold-and", run: fold_and, applies: |_| true, woken_by: &[] }];
+/// let options = Options { verify: true, ..Options::default() };
+/// Run { passes, ..Run::new(&options, Stage::Standalone) }.optimize(&mut module)?;
+/// assert_eq!(module.graphs[0].input(ret, 0), x);
+/// # Ok::<(), jettison_passes::Error>(())
+/// ```
 pub struct Pass {
     pub name: &'static str,
     pub run: fn(&mut Cx<'_>),

@@ -14,16 +14,26 @@ extern "C" LLVMErrorRef jettison_run_pass(LLVMModuleRef module, LLVMValueRef fun
 
 namespace {
 
+/// What the host asked for.
+struct Settings {
+  std::string options;
+  /// Where an error goes, for a host that can be handed one. Otherwise the context reports it.
+  std::string *failure = nullptr;
+};
+
 /// One place in a pipeline.
 struct Placement {
   const char *point;
   const char *phase;
-  std::string options;
+  Settings settings;
 
   bool run(Module &module, Function *function) const {
     bool changed = false;
-    if (LLVMErrorRef error = jettison_run_pass(wrap(&module), wrap(function), point, phase,
-                                               options.c_str(), &changed))
+    LLVMErrorRef error = jettison_run_pass(wrap(&module), wrap(function), point, phase,
+                                           settings.options.c_str(), &changed);
+    if (error && settings.failure)
+      *settings.failure = toString(unwrap(error));
+    else if (error)
       module.getContext().emitError("jettison: " + toString(unwrap(error)));
     return changed;
   }
@@ -76,29 +86,27 @@ const char *phaseName(ThinOrFullLTOPhase phase) {
 }
 
 /// Accepts `jettison` and `jettison<OPTIONS>` in the text of a pipeline.
-template <typename Manager> void registerName(PassBuilder &builder, const std::string &options) {
+template <typename Manager> void registerName(PassBuilder &builder, const Settings &settings) {
   builder.registerPipelineParsingCallback(
-      [options](StringRef name, Manager &passes, ArrayRef<PassBuilder::PipelineElement> inner) {
+      [settings](StringRef name, Manager &passes, ArrayRef<PassBuilder::PipelineElement> inner) {
         if (!inner.empty() || !name.consume_front("jettison"))
           return false;
         if (!name.empty() && !(name.consume_front("<") && name.consume_back(">")))
           return false;
-        passes.addPass(JettisonPass({"named", "pipeline", options + ";" + name.str()}));
+        passes.addPass(JettisonPass(
+            {"named", "pipeline", {settings.options + ";" + name.str(), settings.failure}}));
         return true;
       });
 }
 
-} // namespace
-
-extern "C" void jettison_shim_register(PassBuilder &builder, const char *text) {
-  std::string options = text;
-  registerName<ModulePassManager>(builder, options);
-  registerName<FunctionPassManager>(builder, options);
+void registerPasses(PassBuilder &builder, const Settings &settings) {
+  registerName<ModulePassManager>(builder, settings);
+  registerName<FunctionPassManager>(builder, settings);
 
   using Phase = ThinOrFullLTOPhase;
-  auto add = [options](auto &passes, OptimizationLevel level, const char *point, Phase phase) {
+  auto add = [settings](auto &passes, OptimizationLevel level, const char *point, Phase phase) {
     if (level != OptimizationLevel::O0)
-      passes.addPass(JettisonPass({point, phaseName(phase), options}));
+      passes.addPass(JettisonPass({point, phaseName(phase), settings}));
   };
   builder.registerOptimizerEarlyEPCallback(
       [add](auto &passes, auto level, Phase phase) { add(passes, level, "early", phase); });
@@ -122,8 +130,14 @@ extern "C" void jettison_shim_register(PassBuilder &builder, const char *text) {
   });
 }
 
+} // namespace
+
+extern "C" void jettison_shim_register(PassBuilder &builder, const char *options) {
+  registerPasses(builder, {options});
+}
+
 extern "C" void jettison_shim_add_legacy(LLVMPassManagerRef passes, const char *options) {
-  unwrap(passes)->add(new LegacyPass({"named", "pipeline", options}));
+  unwrap(passes)->add(new LegacyPass({"named", "pipeline", {options}}));
 }
 
 extern "C" LLVMErrorRef jettison_shim_run_pipeline(LLVMModuleRef module, const char *pipeline,
@@ -133,7 +147,8 @@ extern "C" LLVMErrorRef jettison_shim_run_pipeline(LLVMModuleRef module, const c
   CGSCCAnalysisManager components;
   ModuleAnalysisManager modules;
   PassBuilder builder(machine);
-  jettison_shim_register(builder, options);
+  std::string failure;
+  registerPasses(builder, {options, &failure});
   builder.registerLoopAnalyses(loops);
   builder.registerFunctionAnalyses(functions);
   builder.registerCGSCCAnalyses(components);
@@ -144,5 +159,5 @@ extern "C" LLVMErrorRef jettison_shim_run_pipeline(LLVMModuleRef module, const c
   if (Error error = builder.parsePassPipeline(passes, pipeline))
     return wrap(std::move(error));
   passes.run(*unwrap(module), modules);
-  return LLVMErrorSuccess;
+  return failure.empty() ? LLVMErrorSuccess : LLVMCreateStringError(failure.c_str());
 }

@@ -23,6 +23,9 @@ fn it_builds_runs_tests_and_benches() {
     assert_eq!(sandbox.output("target/release/answer"), "42 false\n");
     assert_eq!(sandbox.output("jettison cargo run"), "42 false\n");
     assert!(sandbox.output("jettison cargo test --release").contains("1 passed"));
+    assert!(
+        sandbox.output("jettison cargo test -r --doc -- --list").contains("1 test, 0 benchmarks")
+    );
     assert!(sandbox.output("jettison cargo bench").contains("test result: ok"));
 }
 

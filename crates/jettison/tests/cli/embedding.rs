@@ -34,5 +34,10 @@ fn every_entry_point_optimizes_and_reports_errors() {
         sandbox.fails(&format!("./host {entry} fule=0"), 1, &["did you mean `fuel`?"]);
         sandbox.fails(&format!("./host {entry} passes=none"), 1, &["unknown pass"]);
     }
+    let survived = sandbox.output("./host inline 'jettison<fule=0>' 2>&1 || true");
+    assert!(
+        survived.contains("did you mean `fuel`?") && survived.contains("changed: 0"),
+        "{survived}"
+    );
     sandbox.fails("./host null", 1, &["not a function"]);
 }

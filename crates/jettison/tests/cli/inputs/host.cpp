@@ -36,6 +36,8 @@ int main(int, char **argv) {
     error = JettisonOptimizeFunction(wrap(module->getFunction(entry == "null" ? "" : "echo")), options, &changed);
   if (entry == "pipeline")
     error = JettisonRunPasses(wrap(module.get()), "verify,jettison", nullptr, options);
+  if (entry == "inline")
+    error = JettisonRunPasses(wrap(module.get()), options, nullptr, nullptr);
   if (entry == "builder")
     error = withPassBuilder(*module, options);
   if (entry == "legacy") {
