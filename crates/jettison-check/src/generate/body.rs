@@ -160,8 +160,15 @@ impl<'w> Body<'w> {
         body.promise_parameters();
         let small = !is_top && (unit == OUTSIDE || body.chance(50));
         body.budget = if small { body.world.rng.u32(..4) } else { size / (2 - u32::from(is_top)) };
+        if body.world.style.kernels {
+            body.budget = body.budget.min(10);
+        }
         while body.budget > 0 {
-            body.statement();
+            if body.world.style.kernels && !small && body.chance(70) {
+                body.kernel();
+            } else {
+                body.statement();
+            }
         }
         if rank < body.world.leaves && body.world.style.abrupt && body.chance(60) {
             body.when_rarely(Self::abort);
@@ -249,6 +256,8 @@ impl<'w> Body<'w> {
         for _ in 0..self.world.rng.u32(most / 3..=most) {
             if self.budget > 0 && self.depth < 12 {
                 self.statement();
+            } else if self.world.style.kernels && self.chance(70) {
+                return;
             } else if self.chance(50) {
                 self.load_statement();
             } else if self.chance(50) {

@@ -31,6 +31,19 @@ impl Body<'_> {
         self.build().add(Op::Theta(hints), Type::Void, &[])
     }
 
+    /// A loop of a few statements, which mostly runs as often as the caller says.
+    pub fn kernel(&mut self) {
+        let length = self.world.rng.u32(1..5);
+        let rest = std::mem::replace(&mut self.budget, length).saturating_sub(length + 1);
+        self.keep(self.graph.param(5), Kind::Small);
+        if self.chance(80) {
+            self.counted_loop()
+        } else {
+            self.cursor_loop()
+        }
+        self.budget = rest;
+    }
+
     pub fn counted_loop(&mut self) {
         let ty = self.pick(&[Type::I32, Type::I32, self.world.word, self.world.word, Type::I8]);
         let (count, zero) = (self.value(Kind::Small), self.int(ty, 0));
@@ -163,7 +176,14 @@ impl Body<'_> {
                 });
                 this.block(2);
             }
-            let next = this.advance(counter, current);
+            let mut next = this.advance(counter, current);
+            if counter.stride == 1
+                && counter.kind == Kind::Index
+                && counter.test != Compare::Ne
+                && this.chance(8)
+            {
+                next = this.choose_next(current, next);
+            }
             if counter.kind == Kind::Data && this.chance(25) {
                 let cell = this.cell_at(next, 0, INT);
                 this.load_or_store(cell, 50);
@@ -181,6 +201,19 @@ impl Body<'_> {
         if yields {
             self.observe(end.ports[1].0);
         }
+    }
+
+    /// Steps by one or two, to whichever element is larger, as a heap or a merge does.
+    fn choose_next(&mut self, current: Node, near: Node) -> Node {
+        let (base, far) = (self.value(Kind::Data), self.step(current, 2));
+        let [here, left, right] = [current, near, far].map(|index| {
+            let cell = self.element_cell(base, index, 4, 0, Type::I32);
+            self.load(cell)
+        });
+        self.observe(here);
+        self.block(1);
+        let larger = self.build().compare(Compare::Ugt, left, right);
+        self.build().select(larger, near, far)
     }
 
     fn advance(&mut self, counter: Counter, current: Node) -> Node {

@@ -58,6 +58,25 @@ const STATEMENTS: &[(Statement, u32, u32)] = &[
     (|it| it.declare_scopes(), 3, 100),
 ];
 
+/// The statements of a hot loop: small, with state in memory and at most a rare call.
+const KERNEL: &[(Statement, u32, u32)] = &[
+    (|it| it.load_statement(), 10, 100),
+    (|it| it.store_statement(), 8, 70),
+    (|it| it.bump(), 12, 60),
+    (|it| it.arithmetic(), 3, 50),
+    (|it| it.branch(), 4, 40),
+    (|it| it.leave_early(), 3, 30),
+    (|it| it.guarded_access(), 4, 20),
+    (|it| it.counted_loop(), 4, 40),
+    (|it| it.cursor_loop(), 3, 20),
+    (|it| it.rare_call(), 6, 35),
+    (|it| it.grow(), 5, 15),
+    (|it| it.bounds_check(), 8, 30),
+    (|it| it.advance_cursor(), 10, 40),
+    (|it| it.recurrence(), 12, 45),
+    (|it| it.volatile(), 2, 5),
+];
+
 /// The statements that write nothing.
 pub const PURE: [Statement; 6] = [
     |it| it.load_statement(),
@@ -93,6 +112,8 @@ pub struct Style {
     pub attributes: u32,
     pub invokes: u32,
     pub heap: u32,
+    /// Whether functions are mostly small loops.
+    pub kernels: bool,
     pub atomics: bool,
     /// Whether there are edges that cannot be split.
     pub closed: bool,
@@ -103,16 +124,18 @@ pub struct Style {
 impl Style {
     pub fn new(rng: &mut Rng) -> Self {
         let mut statements = Vec::new();
-        for &(statement, weight, share) in STATEMENTS {
+        let kernels = rng.u32(..10) < 3;
+        for &(statement, weight, share) in if kernels { KERNEL } else { STATEMENTS } {
             if rng.u32(..100) < share {
                 let copies = rng.u32(weight.div_ceil(2)..=2 * weight);
                 statements.extend(std::iter::repeat_n(statement, copies as usize));
             }
         }
-        let huge = rng.u32(..40) == 0;
+        let huge = !kernels && rng.u32(..30) == 0;
         let mut one_of = |choices: &[u32]| choices[rng.usize(..choices.len())];
         Self {
             statements,
+            kernels,
             size: one_of(&[5, 8, 12, 18, 25, 40]) * if huge { 8 } else { 1 },
             reuse: one_of(&[30, 50, 70, 85]),
             mixed: one_of(&[0, 0, 10, 40, 80]),
