@@ -13,7 +13,7 @@ fn main() {
         .debug(false)
         .define("NDEBUG", None)
         .flags(["-fno-exceptions", "-fno-rtti", "-fvisibility=hidden", "-isystem", &include])
-        .files(["shim/files.cpp", "shim/pipeline.cpp"])
+        .files(["shim/files.cpp", "shim/pipeline.cpp", "shim/remarks.cpp"])
         .compile("jettison_plugin_shim");
 
     println!("cargo::rustc-link-arg=-Wl,-rpath,{libdir}");

@@ -108,14 +108,19 @@ impl Handles {
         self.instructions[origin]
     }
 
+    /// The `!llvm.loop` of a theta, if it has one.
+    pub fn loop_id(&self, theta: Origin) -> Option<LLVMMetadataRef> {
+        self.loop_ids.get(&theta).copied()
+    }
+
     /// Where an instruction is in the source, if debug info gives it a line.
     pub fn location(&self, origin: Origin) -> Option<Location> {
         location_of(self.instruction(origin))
     }
 
-    /// Where the function of the graph with this index is defined, if debug info says.
-    pub fn function_location(&self, graph: usize) -> Option<Location> {
-        location_of(self.function(graph))
+    /// Where a function or variable is declared, if debug info says.
+    pub fn symbol_location(&self, symbol: Symbol) -> Option<Location> {
+        location_of(self.symbols[symbol])
     }
 }
 

@@ -8,6 +8,7 @@
 
 pub mod api;
 mod bisect;
+mod observe;
 mod pass;
 mod run;
 mod shim;

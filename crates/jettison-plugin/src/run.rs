@@ -9,6 +9,8 @@ use jettison_passes::Report;
 use llvm_sys::error::{LLVMCreateStringError, LLVMErrorRef};
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 
+use crate::observe::Audience;
+
 /// Why an entry point failed.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -18,6 +20,8 @@ pub enum Error {
     Optimizer(#[from] jettison_llvm::Error),
     #[error("cannot use the files of `jettison bisect`: {0}")]
     Bisect(io::Error),
+    #[error("cannot use the folder that JETTISON_RECORDS names: {0}")]
+    Records(io::Error),
     /// A file that cannot be used, and why.
     #[error("{0}")]
     Input(String),
@@ -46,11 +50,12 @@ pub enum Unit {
 pub unsafe fn optimize(unit: Unit, options: &Options, stage: Stage) -> Result<Report, Error> {
     // SAFETY: The caller's promise.
     let report = unsafe {
-        match unit {
-            Unit::Module(module) => jettison_llvm::optimize_module(module, options, stage),
-            Unit::Function(function) => jettison_llvm::optimize_function(function, options, stage),
+        match (Audience::of(unit)?, unit) {
+            (Some(audience), _) => audience.optimize(unit, options, stage)?,
+            (None, Unit::Module(module)) => jettison_llvm::optimize_module(module, options, stage)?,
+            (None, Unit::Function(it)) => jettison_llvm::optimize_function(it, options, stage)?,
         }
-    }?;
+    };
     let mut text = report.log.clone();
     // Not LLVM's diagnostics: under -Werror those would fail a build whose code is still right.
     for warning in &report.warnings {

@@ -90,7 +90,10 @@ pub enum Role {
     Copy,
     /// An atomic operation or a fence.
     Synchronization,
+    /// The start or end of a variable's life.
+    Lifetime,
     Branch,
+    Loop,
     Other,
 }
 
@@ -146,7 +149,7 @@ pub struct Removal {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Drawing {
     pub function: String,
-    /// The pass that just ran, or `read`.
+    /// The pass that just ran, `read` before the first of a run, or `end` after the last of all.
     pub after: String,
     pub nodes: usize,
     pub text: String,

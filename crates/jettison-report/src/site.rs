@@ -57,7 +57,8 @@ impl Site {
         self.0.get(self.own_depth().checked_sub(1)?)
     }
 
-    fn own_depth(&self) -> usize {
+    /// How many frames of library code come before [`Site::own`].
+    pub fn own_depth(&self) -> usize {
         self.0.iter().position(|frame| !frame.place.is_in_library()).unwrap_or(0)
     }
 }

@@ -33,7 +33,9 @@ impl Blocker {
             Role::Call(None) => "call through a pointer",
             Role::Copy => "copy or fill",
             Role::Synchronization => "synchronization with other threads",
+            Role::Lifetime => "start or end of the variable's scope",
             Role::Branch => "condition",
+            Role::Loop => "nested loop",
             Role::Other => "step",
         };
         match self.at.site.library_call() {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use jettison_options::Options;
 
-use crate::commands::{bisect, cargo, cc, doctor, install, manual, opt, plugin};
+use crate::commands::{bisect, cargo, cc, doctor, explain, graph, install, manual, opt, plugin};
 use crate::toolchain::Language;
 
 const EXAMPLES: &str = "\
@@ -14,6 +14,7 @@ Examples:
   jettison cc -O2 main.c -o main        Compile C with Jettison inside clang
   make CC='jettison cc'                 The same for a whole project
   jettison cargo build --release        Build a Rust project
+  jettison explain main.c               Say why loads stay in loops, and what to change
   jettison opt in.ll -S --stats         Optimize LLVM IR, and count what changed
 
 JETTISON_OPTIONS sets options wherever the optimizer runs; `jettison opt --help` lists them.";
@@ -39,6 +40,8 @@ enum Command {
     Cxx(ClangArguments),
     Cargo(cargo::Arguments),
     Opt(opt::Arguments),
+    Explain(explain::Arguments),
+    Graph(graph::Arguments),
     Bisect(bisect::Arguments),
     Plugin(plugin::Arguments),
     Doctor(doctor::Arguments),
@@ -61,6 +64,8 @@ impl Cli {
             Command::Cxx(clang) => cc::run(Language::Cxx, &clang.arguments),
             Command::Cargo(arguments) => arguments.run(),
             Command::Opt(arguments) => arguments.run(),
+            Command::Explain(arguments) => arguments.run(),
+            Command::Graph(arguments) => arguments.run(),
             Command::Bisect(arguments) => arguments.run(),
             Command::Plugin(arguments) => arguments.run(),
             Command::Doctor(arguments) => arguments.run(),

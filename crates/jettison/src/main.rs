@@ -6,6 +6,7 @@ mod cli;
 mod commands;
 mod output;
 mod plugin;
+mod records;
 mod terminal;
 mod toolchain;
 

@@ -75,7 +75,7 @@ fn removals(explanation: &Explanation, limit: usize) -> Group<'_> {
     };
     let title = match lines.is_empty() {
         true => "Jettison removed or moved no load or store that the compiler had left",
-        false => "Jettison removed or moved these loads and stores",
+        false => "what Jettison removed or moved",
     };
     let lines = lines.into_iter().map(|line| Level::NOTE.no_name().message(line));
     Group::with_title(Level::NOTE.primary_title(title)).elements(lines)

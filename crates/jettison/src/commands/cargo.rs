@@ -99,7 +99,7 @@ fn uses_dev_profile(arguments: &[OsString]) -> bool {
 }
 
 /// The values of cargo's `flag`, written as `--flag=value` or `--flag value`.
-fn values<'a>(arguments: &'a [OsString], flag: &'a str) -> impl Iterator<Item = &'a str> {
+pub fn values<'a>(arguments: &'a [OsString], flag: &'a str) -> impl Iterator<Item = &'a str> {
     let cargos = arguments.iter().take_while(|argument| *argument != "--").enumerate();
     cargos.filter_map(move |(index, argument)| match argument.to_str()?.strip_prefix(flag)? {
         "" => arguments.get(index + 1)?.to_str(),

@@ -4,6 +4,8 @@ pub mod bisect;
 pub mod cargo;
 pub mod cc;
 pub mod doctor;
+pub mod explain;
+pub mod graph;
 pub mod install;
 pub mod manual;
 pub mod opt;

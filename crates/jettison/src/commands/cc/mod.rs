@@ -77,6 +77,11 @@ pub fn command(language: Language, arguments: &[OsString]) -> Result<Command> {
     Ok(command)
 }
 
+/// Whether clang's `arguments` ask for link-time optimization.
+pub fn wants_lto(arguments: &[OsString]) -> bool {
+    Request::new(&arguments.iter().map(OsString::as_os_str).collect::<Vec<_>>()).lto
+}
+
 /// What makes clang have lld run the plugin. The key of the ThinLTO cache leaves out plugins but
 /// covers `-mllvm` flags, so the otherwise idle `-load` keeps each set-up's objects apart.
 pub fn linker_arguments(plugin: &Path) -> impl Iterator<Item = OsString> + use<> {

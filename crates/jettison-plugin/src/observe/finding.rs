@@ -1,0 +1,129 @@
+//! Puts a finding in terms of the source, and chooses the fixes that fit it.
+
+use jettison_graph::{Builtin, Linkage, LoopHints, Node, Op, Traits, Type};
+use jettison_passes::Stays;
+use jettison_passes::findings::{Cause, Finding as Found};
+use jettison_report::record::{Access, Blocker, Finding, Fix, Language, Reason, Role};
+
+use super::source::Function;
+
+/// The finding, and the node that blocks it.
+pub fn describe(function: Function<'_>, found: &Found) -> (Finding, Option<Node>) {
+    let graph = function.graph;
+    let (reason, blocker) = reason(function, found);
+    let mut at = function.describe(found.node);
+    let in_loop = function.site(found.theta);
+    if at.site.0.is_empty() && !in_loop.0.is_empty() {
+        (at.site, at.text) = (in_loop.clone(), None);
+    }
+    let finding = Finding {
+        function: function.symbol(),
+        language: function.language(),
+        access: if matches!(graph.op(found.node), Op::Load(_)) {
+            Access::Load
+        } else {
+            Access::Store
+        },
+        is_approximate: function.location(found.node).is_none() && at.text.is_none(),
+        at,
+        in_loop,
+        is_versioned: graph
+            .hints(found.theta)
+            .intersects(LoopHints::NO_VERSIONING | LoopHints::VECTORIZED),
+        reason,
+        blocker: blocker.map(|it| Blocker { role: role(function, it), at: function.describe(it) }),
+        other_blockers: found.blockers.len().saturating_sub(1),
+        fixes: fixes(function, found, reason),
+        executions: found.executions,
+        is_profiled: graph.entry_count.is_some(),
+    };
+    (finding, blocker)
+}
+
+fn reason(function: Function<'_>, found: &Found) -> (Reason, Option<Node>) {
+    let why = match found.cause {
+        Cause::HangsOn(load) => return (Reason::AddressIsLoaded, Some(load)),
+        Cause::Unvisited => return (Reason::AppearedLate, None),
+        Cause::Refused(why) => why,
+    };
+    match why {
+        Stays::Clobbered { by } | Stays::Observed { by } => {
+            let by = found.blockers.first().copied().unwrap_or(by);
+            let only_reads =
+                matches!(why, Stays::Observed { .. }) || role(function, by) == Role::Load;
+            (if only_reads { Reason::MayBeRead } else { Reason::MayBeWritten }, Some(by))
+        }
+        Stays::MayTrap { guard } => (Reason::MayFault, guard),
+        Stays::MayLeave { at } => (Reason::MayNotReturn, Some(at)),
+        Stays::Pinned if !function.graph.is_plain(found.node) => (Reason::VolatileOrAtomic, None),
+        Stays::Unconvertible => (Reason::MixedTypes, None),
+        Stays::NoLanding => (Reason::NoPlace, None),
+        Stays::Forbidden | Stays::Pinned => (Reason::Forbidden, None),
+        Stays::Unprofitable | Stays::OutOfFuel => (Reason::NoGain, None),
+        Stays::Varies | Stays::Unavailable => (Reason::AppearedLate, None),
+    }
+}
+
+fn role(Function { context, graph, .. }: Function<'_>, node: Node) -> Role {
+    match graph.op(node) {
+        _ if graph.synchronizes(node) => Role::Synchronization,
+        Op::Load(_) => Role::Load,
+        Op::Store(_) | Op::Atomic(_) => Role::Store,
+        Op::Call(behaviour, _) => match context.behaviours[behaviour].builtin {
+            Some(Builtin::MemCopy | Builtin::MemMove | Builtin::MemSet) => Role::Copy,
+            Some(Builtin::LifetimeStart | Builtin::LifetimeEnd) => Role::Lifetime,
+            _ => Role::Call(graph.callee(node).map(|it| context.symbols[it].name.to_string())),
+        },
+        Op::Theta(_) => Role::Loop,
+        _ if graph.has_regions(node) => Role::Branch,
+        _ => Role::Other,
+    }
+}
+
+fn fixes(function: Function<'_>, found: &Found, reason: Reason) -> Vec<Fix> {
+    let graph = function.graph;
+    // A call that is handed the address, or a variable's new life, is there to change the value.
+    let is_meant = |&blocker: &Node| match role(function, blocker) {
+        Role::Call(_) | Role::Copy => {
+            let address = graph.input(found.node, 0);
+            matches!(graph.op(address), Op::Alloca { .. } | Op::Gep { .. })
+                && graph.arguments(blocker).any(|it| it == address)
+        }
+        role => role == Role::Lifetime,
+    };
+    if found.blockers.iter().any(is_meant) {
+        return Vec::new();
+    }
+    let parameter = found.freed_by.map(|index| function.parameter_name(index));
+    let mut fixes = Vec::from_iter(parameter.map(|parameter| Fix::Restrict { parameter }));
+
+    let callees: Option<Vec<_>> =
+        found.blockers.iter().map(|&it| unseen_callee(function, it)).collect();
+    if let Some(callees @ [callee, ..]) =
+        callees.as_deref().filter(|_| function.language() != Language::Rust)
+    {
+        if !function.has_lto() {
+            fixes.push(Fix::Lto { callee: callee.to_string() });
+        }
+        let yields = graph.ty(found.blockers[0]) != Type::Void;
+        if yields && !found.updated && callees.iter().all(|it| it == callee) {
+            fixes.push(Fix::Pure { callee: callee.to_string() });
+        }
+    }
+    use Reason::{AddressIsLoaded, MayBeRead, MayBeWritten, MayFault, MayNotReturn};
+    if matches!(reason, MayBeWritten | MayBeRead | MayFault | MayNotReturn | AddressIsLoaded) {
+        fixes.push(if found.updated { Fix::LocalAccumulator } else { Fix::LocalCopy });
+    }
+    fixes
+}
+
+/// The callee, if a node calls a function whose body is elsewhere and that may be the user's.
+fn unseen_callee(function: Function<'_>, node: Node) -> Option<&str> {
+    let Op::Call(behaviour, _) = function.graph.op(node) else { return None };
+    let callee = &function.context.symbols[function.graph.callee(node)?];
+    // LLVM knows this much only of the C library and of its own intrinsics.
+    let behaviour = &function.context.behaviours[behaviour];
+    let is_known = behaviour.builtin.is_some() || behaviour.traits.contains(Traits::NO_FREE);
+    (callee.linkage == Linkage::Declared && !is_known && !function.calls_library(node))
+        .then_some(&callee.name)
+}
