@@ -126,7 +126,8 @@ static LLVMOpcode opcodeOf(const Instruction &instruction) {
 #define HANDLE_INST(number, name, type)                                                            \
   case number:                                                                                     \
     return LLVM##name;
-#include "llvm/IR/Instruction.def" default:
+#include "llvm/IR/Instruction.def"
+  default:
     llvm_unreachable("Instruction.def lists every opcode");
   }
 }

@@ -7,6 +7,8 @@ use std::io::Write as _;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use jettison_graph::{Builder, Landing, Place, Step};
+use jettison_llvm::Unwritable;
 use support::edits::{EDITS, Random};
 use support::file::File;
 use support::round_trip;
@@ -168,4 +170,21 @@ fn a_copied_loop_has_its_own_id_and_debug_records() {
     let records: Vec<_> =
         text.lines().filter(|line| line.contains("#dbg_value(!DIArgList")).collect();
     assert!(matches!(records[..], [first, second] if first != second), "{text}");
+}
+
+#[test]
+fn a_graph_that_llvm_cannot_express_leaves_its_function_alone() {
+    let file =
+        File::open(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/inputs/funclets.ll")));
+    let before = file.text();
+    let (mut module, mut handles) = unsafe { jettison_llvm::read(file.module) };
+    let graph = &mut module.graphs[0];
+    let closed = graph.walk().find_map(|step| match step {
+        Step::Leave(region) if graph.landing(region) == Landing::Closed => Some(region),
+        _ => None,
+    });
+    let pointer = graph.param(0);
+    Builder::at(graph, Place::End(closed.unwrap())).freeze(pointer);
+    assert_eq!(handles.write_back(&module.context, 0, graph), Err(Unwritable::ClosedEdge));
+    assert_eq!(file.text(), before);
 }

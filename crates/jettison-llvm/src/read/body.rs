@@ -192,9 +192,7 @@ impl<'r> BodyReader<'r> {
             );
         }
         let flow = &self.nesting.flow;
-        let sources = flow.predecessors.get(block).iter().copied();
-        let latches = sources.clone().filter(|&source| flow.dominates(block, source));
-        let mut ids = latches.map(|latch| jt_loop_id(flow.block(latch).facts.block));
+        let mut ids = flow.latches(block).map(|latch| jt_loop_id(flow.block(latch).facts.block));
         let id = ids.next().filter(|&first| ids.all(|id| id == first)).unwrap_or_default();
 
         let (region, follower) = self.surround(Host::Loop(block), region);
@@ -203,7 +201,7 @@ impl<'r> BodyReader<'r> {
         let head = self.graph.label(entry).expect("an entry has a label");
         self.graph.set_exit(prologue, head, &[]);
         self.scratch.sources[prologue] = NONE;
-        for source in sources.filter(|&source| !flow.dominates(block, source)) {
+        for source in flow.entering(block) {
             if self.landing(source, block) != Landing::Open {
                 self.graph.set_landing(prologue, self.landing(source, block));
             }
@@ -318,8 +316,22 @@ impl<'r> BodyReader<'r> {
             let Some(index) = cycle else { return (region, follower) };
             let (theta, prologue) =
                 self.add_theta(region, joins[index], std::ptr::null_mut(), follower);
+            if self.is_entered_by_closed_edges(host) {
+                self.graph.set_landing(prologue, Landing::Closed);
+            }
             self.add_labelled(theta, loops.headers(loops.of(joins[index]).irreducible).iter());
             (region, joins) = (prologue, &joins[..index]);
+        }
+    }
+
+    /// Whether no code can go just before a host, as none can go in the block of a `catchswitch`.
+    fn is_entered_by_closed_edges(&self, host: Host) -> bool {
+        let flow = &self.nesting.flow;
+        match host {
+            Host::Block(block) => flow.block(block).facts.leader == LLVMCatchSwitch,
+            Host::Loop(header) => {
+                flow.entering(header).any(|source| self.landing(source, header) == Landing::Closed)
+            }
         }
     }
 

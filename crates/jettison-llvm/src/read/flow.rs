@@ -70,6 +70,16 @@ impl Flow {
         self.block(below).rank.wrapping_sub(above.rank) < above.size
     }
 
+    /// The sources of the back edges into a block.
+    pub fn latches(&self, header: u32) -> impl Iterator<Item = u32> {
+        self.predecessors.get(header).iter().copied().filter(move |&it| self.dominates(header, it))
+    }
+
+    /// The sources of its other edges.
+    pub fn entering(&self, header: u32) -> impl Iterator<Item = u32> {
+        self.predecessors.get(header).iter().copied().filter(move |&it| !self.dominates(header, it))
+    }
+
     /// Whether its terminator is an unconditional branch.
     #[inline]
     pub fn ends_in_jump(&self, block: u32) -> bool {

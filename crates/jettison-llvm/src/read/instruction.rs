@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::behaviour::Site;
 use super::body::BodyReader;
+use super::loops::WHOLE;
 use super::values::Definition;
 use crate::shim::*;
 use crate::spelling::{FAST_MATH_SHIFT, read_binary, read_cast, read_compare, read_ordering};
@@ -52,7 +53,13 @@ impl BodyReader<'_> {
         self.scratch.inputs.clear();
         let op = match instruction.opcode {
             LLVMGetElementPtr => self.read_gep(instruction.value, operands, block, &mut details),
-            LLVMAlloca => self.read_alloca(instruction.value, operands[0], block, &mut details),
+            LLVMAlloca => {
+                // Copies would meet in a phi, but a lifetime marker must name the `alloca` itself.
+                if self.nesting.loops.of(block).innermost != WHOLE {
+                    self.graph.set_unique(region);
+                }
+                self.read_alloca(instruction.value, operands[0], block, &mut details)
+            }
             _ => {
                 self.add_inputs(operands, block);
                 self.read_op(instruction, ty, operands, block, &mut details)

@@ -68,8 +68,7 @@ impl Loops {
         let mut cycles = if reducible { Vec::new() } else { sibling_cycles(flow) };
         for block in (0..flow.len()).rev() {
             if self.of(block).natural != NONE {
-                let sources = flow.predecessors.get(block).iter();
-                self.pending.extend(sources.filter(|&&source| flow.dominates(block, source)));
+                self.pending.extend(flow.latches(block));
                 self.members[block as usize].natural = self.grow(flow, &[block]);
             }
             if let Some(cycle) = cycles.pop_if(|cycle| cycle.headers[0] == block) {

@@ -80,7 +80,7 @@ impl Nesting {
         let is_join = if membership.natural == NONE {
             sources.len() > 1 || data.facts.has_phis || flow.ends_in_jump(data.dominator)
         } else {
-            sources.iter().filter(|&&source| !flow.dominates(block, source)).count() > 1
+            flow.entering(block).count() > 1
         };
         is_join.then_some(Host::Block(data.dominator).key())
     }

@@ -155,12 +155,9 @@ impl BodyReader<'_> {
     /// What a theta's prologue passes to a loop variable. Values that differ by edge meet in a port
     /// in front of the theta.
     fn initial_value(&mut self, variable: Node, header: u32) -> Node {
-        let flow = &self.nesting.flow;
-        let sources =
-            flow.predecessors.get(header).iter().filter(|&&it| !flow.dominates(header, it));
-        let mut values = sources.map(|&source| self.incoming(source));
+        let mut values = self.nesting.flow.entering(header).map(|source| self.incoming(source));
         let first = values.next().expect("a loop is entered");
-        if values.all(|value| value == first) {
+        if { values }.all(|value| value == first) {
             return self.operand(first, header);
         }
         let label = self.scratch.labels[header as usize].outer.expect("a join has a label");

@@ -74,3 +74,15 @@ define ptr @tail(ptr %p) {
   %1 = musttail call ptr @tail(ptr %p)
   ret ptr %1
 }
+
+define void @slot_outlives_its_loop(i1 %c) {
+entry:
+  br label %loop
+loop:
+  %slot = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  br i1 %c, label %loop, label %done
+done:
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  ret void
+}

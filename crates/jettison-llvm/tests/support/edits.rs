@@ -99,7 +99,7 @@ fn can_copy(graph: &Graph, context: &Context, structure: Node) -> bool {
                 false
             }
             Op::Opaque(Opaque::Pinned) => !graph.has_regions(node),
-            Op::Alloca { .. } | Op::Opaque(Opaque::Unknown) => false,
+            Op::Opaque(Opaque::Unknown) => false,
             _ => graph.ty(node) != Type::Token,
         },
         Step::Enter(region) => !graph.is_unique(region),
