@@ -113,7 +113,7 @@ impl<'m> Aliasing<'m> {
         let mut touch = self.exposed(class, node);
         for input in graph.inputs(node).filter(|&input| graph.ty(input).is_pointer()) {
             let origins = self.origins(graph, input);
-            touch |= if self.objects.meet(origins, class.origins) {
+            touch |= if self.objects.meet(self.facts, origins, class.origins) {
                 Touch::all()
             } else {
                 Touch::empty()
@@ -224,7 +224,7 @@ impl<'m> Aliasing<'m> {
             !errno.is_empty()
                 && errno.iter().all(|&int| self.facts.types.apart(self.context, tag, int))
         });
-        !local && !other_type
+        !local && !other_type && !location.class.origins.targets.is_private()
     }
 
     /// Whether a node is a volatile or atomic access, or a fence.

@@ -1,13 +1,15 @@
 //! What is known of a whole module, gathered before any pass runs.
 
 use cranelift_entity::EntitySet;
-use jettison_graph::{Constant, Context, Module, Symbol};
+use jettison_graph::{Constant, Context, Graph, Module, Node, Symbol};
 use jettison_options::Options;
 
+use crate::points_to::{PointsTo, SoleTarget};
 use crate::tbaa::TypeRules;
 
 pub struct Facts {
     pub(crate) types: TypeRules,
+    pub(crate) points_to: PointsTo,
     pub(crate) has_body: EntitySet<Symbol>,
     /// The most objects that a pointer is traced to.
     pub(crate) origin_limit: usize,
@@ -21,6 +23,7 @@ impl Facts {
         }
         Self {
             types: TypeRules::new(&module.context),
+            points_to: PointsTo::new(module, options),
             has_body,
             origin_limit: options.origin_limit as usize,
         }
@@ -28,7 +31,29 @@ impl Facts {
 
     /// Whether nothing ever writes a global.
     pub fn is_read_only(&self, context: &Context, symbol: Symbol) -> bool {
-        context.delta(symbol).is_some_and(|delta| delta.constant)
+        context
+            .delta(symbol)
+            .is_some_and(|delta| delta.constant || self.points_to.is_never_written(symbol))
+    }
+
+    /// The loads of a function whose value can only point into one global variable.
+    pub fn sole_targets(&self, function: Symbol) -> &[SoleTarget] {
+        self.points_to.sole_targets(function)
+    }
+
+    /// The functions that a call may run, if all of them are known. The call is one that was read.
+    pub fn callees(
+        &self,
+        graph: &Graph,
+        call: Node,
+    ) -> Option<impl Iterator<Item = Symbol> + Clone> {
+        let callee = *graph.stored_inputs(call).last()?;
+        self.points_to.symbols(self.points_to.of_node(graph.symbol, callee))
+    }
+
+    /// The constraints of the points-to analysis, under the option `dump-constraints`.
+    pub fn constraints(&self) -> &str {
+        &self.points_to.dump
     }
 
     /// What a global holds for the whole run, if that is known.

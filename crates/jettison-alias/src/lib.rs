@@ -6,7 +6,8 @@
 //! 1. base and offset;
 //! 2. distinct objects, `noalias` and capture;
 //! 3. TBAA and scopes;
-//! 4. object sizes and ranges of offsets.
+//! 4. object sizes and ranges of offsets;
+//! 5. the sites that whole-module points-to analysis finds for each pointer.
 //!
 //! [`Accesses`] indexes a function's reads or writes, so that the last one to touch a location is
 //! found without looking at the others.
@@ -24,6 +25,7 @@ mod granules;
 mod location;
 mod numbers;
 mod objects;
+mod points_to;
 mod query;
 mod reach;
 mod scopes;
@@ -35,5 +37,6 @@ pub use facts::Facts;
 pub use granules::Granules;
 pub use location::{Class, Location, Size};
 pub use objects::{Object, ObjectData, ObjectKind, Origins};
+pub use points_to::{SoleTarget, Targets};
 pub use query::{Aliasing, Answer, Tally};
 pub use reach::Reach;

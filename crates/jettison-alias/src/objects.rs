@@ -11,7 +11,7 @@ use jettison_graph::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::Facts;
+use crate::{Facts, Targets};
 
 /// When an object that never escapes does.
 const NEVER: Time = Time::MAX - 1;
@@ -62,6 +62,8 @@ pub struct Origins {
     objects: EntityList<Object>,
     /// It may also point to anything that escaped before this time. Globals escape at time 0.
     outside: Time,
+    /// What the whole module says of it. Only [`Objects::origins`] fills this in.
+    pub targets: Targets,
 }
 
 impl Origins {
@@ -76,7 +78,7 @@ impl Origins {
     }
 
     fn seen_at(time: Time) -> Self {
-        Self { objects: EntityList::new(), outside: time + 1 }
+        Self { outside: time + 1, ..Self::default() }
     }
 }
 
@@ -155,26 +157,50 @@ impl Objects {
         context: &Context,
         facts: &Facts,
         graph: &Graph,
-        mut node: Node,
+        node: Node,
     ) -> Origins {
+        let (source, origins) = self.traced(context, facts, graph, node);
+        let targets = match graph.op(source) {
+            Op::Const(Constant::Address { symbol, .. }) if !origins.is_open() => {
+                facts.points_to.of_symbol(symbol)
+            }
+            _ => facts.points_to.of_node(graph.symbol, self.ancestor(source)),
+        };
+        Origins { targets, ..origins }
+    }
+
+    /// The origins of a pointer within its function, and the node that they were found at.
+    #[inline]
+    fn traced(
+        &mut self,
+        context: &Context,
+        facts: &Facts,
+        graph: &Graph,
+        mut node: Node,
+    ) -> (Node, Origins) {
         loop {
             let known = self.known[self.ancestor(node)];
             match graph.op(node) {
                 Op::Const(constant) => {
-                    return self.of_constant(context, facts, graph, node, constant);
+                    return (node, self.of_constant(context, facts, graph, node, constant));
                 }
-                Op::Param(_) => return known.1,
-                _ if known.0 > 0 => return known.1,
+                Op::Param(_) => return (node, known.1),
+                _ if known.0 > 0 => return (node, known.1),
                 Op::Gep { .. } | Op::Freeze => node = graph.input(node, 0),
-                Op::Load(_) => return Origins::seen_at(LATEST),
-                _ => return Origins::seen_at(NEVER),
+                Op::Load(_) => return (node, Origins::seen_at(LATEST)),
+                _ => return (node, Origins::seen_at(NEVER)),
             }
         }
     }
 
     /// Whether two pointers may point into one object.
     #[inline]
-    pub fn meet(&self, a: Origins, b: Origins) -> bool {
+    pub fn meet(&self, facts: &Facts, a: Origins, b: Origins) -> bool {
+        self.meet_locally(a, b) && facts.points_to.meet(a.targets, b.targets)
+    }
+
+    #[inline]
+    fn meet_locally(&self, a: Origins, b: Origins) -> bool {
         if a.is_open() && b.is_open() {
             return true;
         }
@@ -212,7 +238,7 @@ impl Objects {
             writable_from,
             alone,
         });
-        Origins { objects: alone, outside: 0 }
+        Origins { objects: alone, ..Origins::default() }
     }
 
     fn of_constant(
@@ -228,7 +254,7 @@ impl Objects {
                 if !matches!(context.symbols[symbol].kind, SymbolKind::Unknown) =>
             {
                 if let Some(&object) = self.globals.get(&symbol) {
-                    return Origins { objects: self.data[object].alone, outside: 0 };
+                    return Origins { objects: self.data[object].alone, ..Origins::default() };
                 }
                 self.globals.insert(symbol, self.data.next_key());
                 let size = context.delta(symbol).and_then(|delta| delta.size);
@@ -259,7 +285,7 @@ impl Objects {
             let (mut origins, derived) = self.start(context, facts, graph, node, time);
             for source in derived.then(|| sources(context, graph, node)).into_iter().flatten() {
                 if graph.floats(source) || self.known[source].0 > 0 {
-                    let more = self.origins(context, facts, graph, source);
+                    let more = self.traced(context, facts, graph, source).1;
                     origins = self.union(facts, origins, more);
                 } else {
                     changed.push(source);
@@ -343,7 +369,7 @@ impl Objects {
             }
             return Origins { outside: NEVER, ..a };
         }
-        Origins { objects: EntityList::from_slice(&all, &mut self.pool), outside }
+        Origins { objects: EntityList::from_slice(&all, &mut self.pool), outside, ..a }
     }
 
     fn find_escapes(&mut self, context: &Context, graph: &Graph, outline: &Outline) {

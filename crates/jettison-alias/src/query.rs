@@ -203,7 +203,8 @@ impl<'m> Aliasing<'m> {
 
     #[inline]
     pub(crate) fn classes_apart(&self, graph: &Graph, a: &Class, b: &Class) -> bool {
-        !self.objects.meet(a.origins, b.origins) || self.tags_apart(graph, a, (b.tags, b.horizon))
+        !self.objects.meet(self.facts, a.origins, b.origins)
+            || self.tags_apart(graph, a, (b.tags, b.horizon))
     }
 
     #[inline]

@@ -100,6 +100,7 @@ impl<'a> Run<'a> {
             }
         };
         report.statistics.add_time("analysis", start.elapsed());
+        report.log.push_str(facts.constraints());
 
         let Module { context, graphs } = module;
         let mut work = Vec::new();

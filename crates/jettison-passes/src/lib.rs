@@ -41,6 +41,7 @@ mod promote;
 mod remark;
 mod report;
 mod reshape;
+mod resolve;
 mod sink;
 pub mod speculation;
 mod split;

@@ -51,6 +51,8 @@ named! {
         ForwardPartial = "forward-partial",
         /// A load from a constant became a constant.
         ForwardConstant = "forward-constant",
+        /// An access through a pointer with one possible target named that global instead.
+        Resolve = "resolve",
         /// An operation was replaced by an equal, earlier one.
         Reuse = "reuse",
         /// An operation was folded.

@@ -6,7 +6,8 @@ use crate::Rewrite::{
     FirstUse, HoistLoad, HoistRegion, HoistStore, Promote, PromoteGuarded, Split,
 };
 use crate::{
-    Cx, Rewrite, carry, clean, dead_stores, first_use, forward, hoist, promote, sink, split,
+    Cx, Rewrite, carry, clean, dead_stores, first_use, forward, hoist, promote, resolve, sink,
+    split,
 };
 
 /// A row of the pipeline. A [`Run`](crate::Run) takes any list of them, so a pass can be your own:
@@ -53,6 +54,12 @@ pub struct Pass {
 
 /// The passes in their default order. The list is gone through again for those that were woken.
 pub const PASSES: &[Pass] = &[
+    Pass {
+        name: "resolve",
+        run: resolve::run,
+        applies: |cx| is_early(cx) && resolve::applies(cx),
+        woken_by: &[],
+    },
     Pass {
         name: "forward",
         run: forward::run,
