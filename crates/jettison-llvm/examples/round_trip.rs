@@ -9,21 +9,27 @@
 mod support;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use support::file::File;
 
-/// The least times to read and to write back, and the number of nodes that wrap an instruction.
+fn cpu_time() -> Duration {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut now) };
+    Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
+}
+
+/// The least CPU times to read and to write back, and the number of nodes that wrap an instruction.
 fn time(file: &File) -> (Duration, Duration, usize) {
     let mut best = (Duration::MAX, Duration::MAX, 0);
     for _ in 0..7 {
-        let start = Instant::now();
+        let start = cpu_time();
         let (module, mut handles) = unsafe { jettison_llvm::read(file.module) };
-        let read = start.elapsed();
+        let read = cpu_time() - start;
         for (index, graph) in module.graphs.iter().enumerate() {
             handles.write_back(&module.context, index, graph).unwrap();
         }
-        let written = start.elapsed() - read;
+        let written = cpu_time() - start - read;
         let wrapping = |graph: &jettison_graph::Graph| {
             graph.all_nodes().filter_map(|node| graph.origin(node)).count()
         };
