@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use xtask::cmd;
 use xtask::project::{self, Profile};
 
@@ -15,7 +15,9 @@ pub fn run() -> Result<()> {
     fs::create_dir_all(usr.join("share/doc/jettison"))?;
     fs::copy(project::root().join("LICENSE"), usr.join("share/doc/jettison/copyright"))?;
 
-    let version = env!("CARGO_PKG_VERSION");
+    let build = cmd![usr.join("bin/jettison"), "--version"].read()?;
+    let (version, _hash) =
+        build.trim_start_matches("jettison ").rsplit_once('-').context("no version")?;
     let architecture = cmd!["dpkg", "--print-architecture"].read()?;
     let architecture = architecture.trim();
     let libc = cmd!["getconf", "GNU_LIBC_VERSION"].read()?;

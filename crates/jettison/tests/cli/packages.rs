@@ -19,6 +19,7 @@ fn check(install: &str, prefix: &str) {
 fn from_a_deb() {
     let script = r#"deb=$(cd "$CHECKOUT"; JETTISON=$OLDPWD/bin/jettison cargo xtask deb)
         dpkg-deb --field "$deb" Depends | grep clang-22; dpkg-deb --extract "$deb" root
+        jettison --version | grep " $(dpkg-deb --field "$deb" Version)-"
         root/usr/bin/jettisoncc -c sum.c; test -f root/usr/share/man/man1/jettison.1.gz"#;
     check(script, "root/usr");
 }
