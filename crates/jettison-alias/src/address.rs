@@ -142,6 +142,21 @@ pub fn value_bounds(graph: &Graph, value: Node) -> Bounds {
     }
 }
 
+/// How far a GEP with this constant offset moves its pointer, unless it wraps at `bits`.
+#[inline]
+pub(crate) fn gep_distance(graph: &Graph, gep: Node, offset: i64, bits: u32) -> Bounds {
+    let ascends = graph.flags(gep).contains(Flags::INBOUNDS | Flags::NUW);
+    graph.gep_terms(gep).fold(Bounds::exactly(offset), |moved, (index, scale)| {
+        let mut range = value_bounds(graph, index);
+        if graph.ty(index).int_bits() > Some(bits) {
+            range = Bounds::ANY;
+        } else if ascends && scale > 0 {
+            range.low = range.low.max(0);
+        }
+        moved.plus(range.times(scale))
+    })
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address {
     pub base: Base,
@@ -263,23 +278,15 @@ impl Aliasing<'_> {
     }
 
     fn step(&mut self, graph: &Graph, from: Address, gep: Node, offset: i64) -> Address {
-        let flags = graph.flags(gep);
-        let inbounds = flags.contains(Flags::INBOUNDS);
+        let inbounds = graph.flags(gep).contains(Flags::INBOUNDS);
         let bits = self.base(from.base).index_bits;
-        let mut moved = Bounds::exactly(offset);
+        let moved = gep_distance(graph, gep, offset, bits);
         let (mut base, mut offset) =
             (from.base, sign_extend(from.offset.wrapping_add(offset) as u64, bits));
         if graph.inputs(gep).len() > 1 {
             let mut sum = Sum { terms: self.base(base).terms.clone(), offset, bits };
             for (index, scale) in graph.gep_terms(gep) {
                 self.add_index(graph, &mut sum, index, Extension::Sign, scale, INDEX_DEPTH);
-                let mut range = value_bounds(graph, index);
-                if graph.ty(index).int_bits() > Some(bits) {
-                    range = Bounds::ANY;
-                } else if inbounds && flags.contains(Flags::NUW) && scale > 0 {
-                    range.low = range.low.max(0);
-                }
-                moved = moved.plus(range.times(scale));
             }
             let Some(rebased) = self.rebase(base, sum) else {
                 return self.root_address(graph, gep);

@@ -1,10 +1,41 @@
 //! What calls, fences and other nodes without a single address do to a location.
 
 use jettison_graph::{
-    BehaviourData, Builtin, Effects, Flags, Graph, Node, Op, Opaque, Touch, Traits,
+    BehaviourData, Builtin, Capture, Context, Effects, Flags, Graph, Node, Op, Opaque, Touch,
+    Traits,
 };
 
-use crate::{Aliasing, Answer, Class, Location, ObjectKind, Size};
+use crate::{Aliasing, Answer, Class, Facts, Location, ObjectKind, Size};
+
+/// Whether a call's attributes leave open that it synchronizes with another thread.
+pub(crate) fn declared_to_synchronize(
+    facts: &Facts,
+    graph: &Graph,
+    call: Node,
+    behaviour: &BehaviourData,
+) -> bool {
+    // LLVM infers `argmem` even for a lock, so only a declaration is taken at its word.
+    let inferred = || graph.callee(call).is_some_and(|callee| facts.has_body.contains(callee));
+    !behaviour.traits.contains(Traits::NO_SYNC)
+        && behaviour.touch().contains(Touch::WRITE)
+        && (behaviour.other.contains(Touch::WRITE) || inferred())
+}
+
+impl Facts {
+    /// What a node may keep of one of its inputs, as far as the rest of its function can tell.
+    pub(crate) fn capture(
+        &self,
+        context: &Context,
+        graph: &Graph,
+        node: Node,
+        input: usize,
+    ) -> Capture {
+        let Op::Call(behaviour, _) = graph.op(node) else { return Capture::Full };
+        let declared = context.behaviours[behaviour].passing(input).capture;
+        let summary = self.summaries.at(context, graph, node);
+        summary.map_or(declared, |it| declared.min(it.capture(input, graph.has_regions(node))))
+    }
+}
 
 impl<'m> Aliasing<'m> {
     #[inline]
@@ -25,13 +56,19 @@ impl<'m> Aliasing<'m> {
     /// [`Graph::effects`].
     #[inline]
     pub fn effects(&self, graph: &Graph, node: Node) -> Effects {
-        graph.effects(self.context, node)
+        let effects = graph.effects(self.context, node);
+        let returns = effects.contains(Effects::LEAVES)
+            && self.summary(graph, node).is_some()
+            && !graph.has_regions(node)
+            && self.traits(graph, node).contains(Traits::NO_UNWIND | Traits::WILL_RETURN);
+        if returns { effects - Effects::LEAVES } else { effects }
     }
 
     /// What is known of a call's unwinding, returning, freeing and synchronizing.
     #[inline]
     pub fn traits(&self, graph: &Graph, call: Node) -> Traits {
         self.behaviour(graph, call).map_or(Traits::empty(), |behaviour| behaviour.traits)
+            | self.summary(graph, call).map_or(Traits::empty(), |summary| summary.traits)
     }
 
     /// Whether a node may let another thread read and write all that it can reach.
@@ -39,12 +76,8 @@ impl<'m> Aliasing<'m> {
         let Some(behaviour) = self.behaviour(graph, node) else {
             return graph.synchronizes(node) || graph.op(node) == Op::Opaque(Opaque::Unknown);
         };
-        // LLVM infers `argmem` even for a lock, so only a declaration is taken at its word.
-        let inferred =
-            || graph.callee(node).is_some_and(|callee| self.facts.has_body.contains(callee));
-        !self.traits(graph, node).contains(Traits::NO_SYNC)
-            && behaviour.touch().contains(Touch::WRITE)
-            && (behaviour.other.contains(Touch::WRITE) || inferred())
+        declared_to_synchronize(self.facts, graph, node, behaviour)
+            && !self.traits(graph, node).contains(Traits::NO_SYNC)
     }
 
     /// Whether memory that a node may write could be gone afterwards.
@@ -110,7 +143,7 @@ impl<'m> Aliasing<'m> {
 
     /// The most that a node may do to any location of a class, through pointers or otherwise.
     pub(crate) fn class_touch(&mut self, graph: &Graph, node: Node, class: &Class) -> Touch {
-        let mut touch = self.exposed(class, node);
+        let mut touch = self.shared_touch(graph, node, class);
         for input in graph.inputs(node).filter(|&input| graph.ty(input).is_pointer()) {
             let origins = self.origins(graph, input);
             touch |= if self.objects.meet(self.facts, origins, class.origins) {
@@ -124,7 +157,7 @@ impl<'m> Aliasing<'m> {
 
     /// What code that holds no pointer of ours may do to a class while `node` runs.
     #[inline]
-    fn exposed(&self, class: &Class, node: Node) -> Touch {
+    pub(crate) fn exposed(&self, class: &Class, node: Node) -> Touch {
         match self.objects.exposure(class.origins, node) {
             (_, true) => Touch::all(),
             (true, false) => Touch::READ,
@@ -168,9 +201,22 @@ impl<'m> Aliasing<'m> {
         if asked.is_empty() || self.tags_apart(graph, &location.class, self.tags(graph, call)) {
             return Touch::empty();
         }
+        let declared = self.declared_touch(graph, call, behaviour, location, asked);
+        self.summarized_touch(graph, call, location, declared)
+    }
+
+    /// The kinds of access in `asked` that a call's attributes do not rule out.
+    fn declared_touch(
+        &mut self,
+        graph: &Graph,
+        call: Node,
+        behaviour: &BehaviourData,
+        location: &Location,
+        asked: Touch,
+    ) -> Touch {
         let mut unseen =
             if self.may_synchronize(graph, call) { Touch::all() } else { behaviour.other };
-        if !unseen.contains(behaviour.errno) && self.may_be_errno(location) {
+        if !unseen.contains(behaviour.errno) && self.may_be_errno(&location.class) {
             unseen |= behaviour.errno;
         }
         let mut found = unseen & asked & self.exposed(&location.class, call);
@@ -215,16 +261,17 @@ impl<'m> Aliasing<'m> {
         graph.floats(object) || graph.is_live(object) && is_fixed(object)
     }
 
-    fn may_be_errno(&self, location: &Location) -> bool {
-        let local = self.lies_in(location, |object| {
-            matches!(object.kind, ObjectKind::Stack(_) | ObjectKind::Heap(_))
-        });
+    pub(crate) fn may_be_errno(&self, class: &Class) -> bool {
+        let local = !class.origins.is_open()
+            && self
+                .objects(class.origins)
+                .all(|object| matches!(object.kind, ObjectKind::Stack(_) | ObjectKind::Heap(_)));
         let errno = &self.context.errno_tbaa;
-        let other_type = location.class.tags.tbaa.expand().is_some_and(|tag| {
+        let other_type = class.tags.tbaa.expand().is_some_and(|tag| {
             !errno.is_empty()
                 && errno.iter().all(|&int| self.facts.types.apart(self.context, tag, int))
         });
-        !local && !other_type && !location.class.origins.targets.is_private()
+        !local && !other_type && !class.origins.targets.is_private()
     }
 
     /// Whether a node is a volatile or atomic access, or a fence.

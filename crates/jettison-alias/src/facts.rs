@@ -5,12 +5,14 @@ use jettison_graph::{Constant, Context, Graph, Module, Node, Symbol};
 use jettison_options::Options;
 
 use crate::points_to::{PointsTo, SoleTarget};
+use crate::summaries::Summaries;
 use crate::tbaa::TypeRules;
 
 pub struct Facts {
     pub(crate) types: TypeRules,
     pub(crate) points_to: PointsTo,
     pub(crate) has_body: EntitySet<Symbol>,
+    pub(crate) summaries: Summaries,
     /// The most objects that a pointer is traced to.
     pub(crate) origin_limit: usize,
 }
@@ -21,12 +23,17 @@ impl Facts {
         for graph in &module.graphs {
             has_body.insert(graph.symbol);
         }
-        Self {
+        let mut facts = Self {
+            summaries: Summaries::default(),
             types: TypeRules::new(&module.context),
             points_to: PointsTo::new(module, options),
             has_body,
             origin_limit: options.origin_limit as usize,
+        };
+        if options.summaries {
+            Summaries::gather(&mut facts, module);
         }
+        facts
     }
 
     /// Whether nothing ever writes a global.

@@ -29,6 +29,7 @@ mod points_to;
 mod query;
 mod reach;
 mod scopes;
+mod summaries;
 mod tbaa;
 
 pub use accesses::{Accesses, Entry};
@@ -40,3 +41,4 @@ pub use objects::{Object, ObjectData, ObjectKind, Origins};
 pub use points_to::{SoleTarget, Targets};
 pub use query::{Aliasing, Answer, Tally};
 pub use reach::Reach;
+pub use summaries::Culprit;

@@ -20,6 +20,15 @@ impl Size {
             .map_or(Self::Onward, |bytes| Self::Exactly(bytes as u32))
     }
 
+    /// The first and last byte, counted from the address.
+    pub(crate) fn extent(self) -> Bounds {
+        match self {
+            Self::Exactly(size) => Bounds::new(0, size.saturating_sub(1).into()),
+            Self::Onward => Bounds::NOT_NEGATIVE,
+            Self::Anywhere => Bounds::ANY,
+        }
+    }
+
     pub fn bytes(self) -> Option<u32> {
         if let Self::Exactly(bytes) = self { Some(bytes) } else { None }
     }

@@ -94,12 +94,17 @@ pub(crate) struct Objects {
 }
 
 /// The inputs that a pointer-valued node may be derived from without their escaping.
-fn sources(context: &Context, graph: &Graph, node: Node) -> impl Iterator<Item = Node> {
+pub(crate) fn sources(
+    context: &Context,
+    graph: &Graph,
+    node: Node,
+    capture: impl Fn(usize) -> Capture,
+) -> impl Iterator<Item = Node> {
     let op = graph.op(node);
     let passes = move |&(index, input): &(usize, Node)| match op {
         Op::Call(behaviour, _) => {
             let behaviour = &context.behaviours[behaviour];
-            let returned = behaviour.passing(index).capture == Capture::Returned;
+            let returned = capture(index) == Capture::Returned;
             graph.ty(input).is_pointer()
                 && (returned || index == 0 && behaviour.builtin == Some(Builtin::ThreadLocal))
         }
@@ -125,7 +130,7 @@ impl Objects {
         }
         objects.trace(context, facts, graph, outline);
         if objects.data.len() > objects.globals.len() {
-            objects.find_escapes(context, graph, outline);
+            objects.find_escapes(context, facts, graph, outline);
         }
         objects
     }
@@ -283,7 +288,10 @@ impl Objects {
                 continue;
             }
             let (mut origins, derived) = self.start(context, facts, graph, node, time);
-            for source in derived.then(|| sources(context, graph, node)).into_iter().flatten() {
+            let capture = |index| facts.capture(context, graph, node, index);
+            for source in
+                derived.then(|| sources(context, graph, node, capture)).into_iter().flatten()
+            {
                 if graph.floats(source) || self.known[source].0 > 0 {
                     let more = self.traced(context, facts, graph, source).1;
                     origins = self.union(facts, origins, more);
@@ -372,7 +380,7 @@ impl Objects {
         Origins { objects: EntityList::from_slice(&all, &mut self.pool), outside, ..a }
     }
 
-    fn find_escapes(&mut self, context: &Context, graph: &Graph, outline: &Outline) {
+    fn find_escapes(&mut self, context: &Context, facts: &Facts, graph: &Graph, outline: &Outline) {
         // A capture in a loop reaches all of the loop, and so dates from the start of the outermost.
         let (mut loop_start, mut loop_end) = (0, 0);
         for (&step, time) in outline.steps().iter().zip(1..) {
@@ -401,10 +409,10 @@ impl Objects {
             };
             let since = if time < loop_end { loop_start } else { time };
             for (index, input) in graph.inputs(node).enumerate().skip(skipped) {
-                let capture = match op {
-                    Op::Call(behaviour, _) => context.behaviours[behaviour].passing(index).capture,
-                    _ => Capture::Full,
-                };
+                if self.known[input].1.objects.is_empty() {
+                    continue;
+                }
+                let capture = facts.capture(context, graph, node, index);
                 if capture == Capture::None || capture == Capture::Returned && to_pointer {
                     continue;
                 }

@@ -1,0 +1,96 @@
+//! Translates a callee's summary into its caller's terms.
+
+use jettison_graph::{BehaviourData, Capture, Touch, Traits};
+
+use super::Callee;
+use super::footprints::{Culprit, Footprint};
+use super::pointers::Pointer;
+use super::scan::Arguments;
+use super::summary::{PROVABLE, Path, Summary};
+use crate::{Bounds, Size};
+
+/// A call of a function that has a summary.
+pub struct Site<'m> {
+    pub callee: Callee,
+    pub behaviour: &'m BehaviourData,
+    pub arguments: Arguments,
+    pub path: Path,
+    /// The caller's path if the callee does not return normally.
+    pub unwinding: Path,
+    pub catches: bool,
+    pub yields_pointer: bool,
+    pub culprit: Culprit,
+    /// The version of the callee's summary that was last added.
+    pub seen: Option<u32>,
+}
+
+impl Site<'_> {
+    /// Offsets that grow with each level of a recursion have no bound.
+    pub fn make_recursive(&mut self) {
+        for pointer in self.arguments.iter_mut().flatten() {
+            if pointer.parameters != 0 && pointer.offset != Bounds::exactly(0) {
+                pointer.offset = Bounds::ANY;
+            }
+        }
+    }
+
+    pub fn add_to(&self, caller: &mut Summary, callee: &Summary) {
+        let declared = self.behaviour;
+        let mut lost = PROVABLE - callee.traits - declared.traits;
+        lost.set(Traits::NO_UNWIND, lost.contains(Traits::NO_UNWIND) && !self.catches);
+        caller.lose(lost);
+        for (touch, path, footprints) in [
+            (Touch::READ, self.path, &callee.reads),
+            (Touch::WRITE, self.path, &callee.writes),
+            (Touch::WRITE, self.unwinding, &callee.parting_writes),
+        ] {
+            let touch = touch & declared.touch();
+            footprints.shared.iter().for_each(|&footprint| caller.add(touch, path, footprint));
+            for (index, &pointer) in self.arguments.iter().enumerate() {
+                for &footprint in footprints.behind(index) {
+                    caller.add_behind(touch, path, pointer.unwrap_or(Pointer::ESCAPED), footprint);
+                }
+            }
+        }
+        for (index, pointer) in self.arguments.iter().enumerate() {
+            pointer.iter().for_each(|&pointer| self.pass(caller, callee, index, pointer));
+        }
+    }
+
+    /// Adds a call of a function that may do anything.
+    pub fn give_up(&self, caller: &mut Summary) {
+        caller.lose(PROVABLE);
+        caller.synchronize(self.path, self.culprit);
+        let unknown = Summary::new(0);
+        self.add_to(caller, &unknown);
+    }
+
+    /// Adds what happens to an argument besides the callee's footprints behind it.
+    fn pass(&self, caller: &mut Summary, callee: &Summary, index: usize, pointer: Pointer) {
+        let (passing, whole) = (self.behaviour.passing(index), Footprint::whole(self.culprit));
+        if let Some(size) = passing.by_value {
+            let copied = Footprint { bytes: Size::of(Some(size)).extent(), ..whole };
+            return caller.add_behind(Touch::READ, self.path, pointer, copied);
+        }
+        if passing.capture == Capture::Full {
+            // The caller doesn't follow this argument into the result, so to return it is to leak it.
+            if callee.capture(index, false) != Capture::None {
+                caller.leak(pointer.parameters, self.path);
+            } else if callee.leaks(index, true) {
+                caller.leak(pointer.parameters, self.unwinding);
+            }
+            return;
+        }
+        let is_followed = passing.capture == Capture::Returned && self.yields_pointer;
+        if passing.capture != Capture::None
+            && !is_followed
+            && callee.capture(index, true) != Capture::None
+        {
+            caller.leak(pointer.parameters, self.path);
+        }
+        if let Some(path) = callee.untraced(index, passing.capture) {
+            let path = if path == Path::Returning { self.path } else { self.unwinding };
+            caller.add_behind(passing.touch, path, pointer, whole);
+        }
+    }
+}
