@@ -72,7 +72,7 @@ fn note_meetings(graph: &Graph, call: &[Footprint], seen: &mut FxHashSet<Meeting
                 && b.bytes.start < a.bytes.end
                 && (a.writes || b.writes);
             let (same_start, same_lap) = (a.bytes.start == b.bytes.start, a.lap == b.lap);
-            if !graph.floats(b.site.node) && (conflict || is_access(b) && !same_start && same_lap) {
+            if conflict || is_access(b) && !same_start && same_lap {
                 let (access, other, other_writes) = (a.site.node, b.site.node, b.writes);
                 seen.insert(Meeting {
                     access,

@@ -45,7 +45,8 @@ impl Machine<'_> {
         let special = graph.flags(node).contains(Flags::VOLATILE) || is_ordered(access.ordering);
         let declared = if special { Touch::all() } else { how };
         let exclusive = self.charge_calls(pointer, object, bytes.clone(), how, declared);
-        if self.program.footprints {
+        // What `writable` lets a function store on entry is only the value that was there.
+        if self.program.footprints && !graph.floats(node) {
             let (activation, lap) = (frame.activation, frame.lap);
             let own = Footprint { site, activation, lap, bytes: bytes.clone(), writes };
             let callers = self.calls.iter().map(|call| call.footprint(&own));

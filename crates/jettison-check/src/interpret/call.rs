@@ -162,8 +162,14 @@ impl<'r> Machine<'r> {
             first_object,
             watches: Vec::new(),
         });
+        let first_footprint = self.out.footprints.len();
         let result = self.run_function(callee, &arguments);
         self.finish_call(&result);
+        if result.is_err() && !(graph.has_regions(node) && matches!(result, Err(Ending::Unwound))) {
+            // Nothing in this function runs again, so nothing in it sees what the call wrote.
+            let is_unseen = |it: &mut Footprint| it.writes && it.activation == frame.activation;
+            self.out.footprints.extract_if(first_footprint.., is_unseen).for_each(drop);
+        }
         if let Ok(_) | Err(Ending::Unwound) = result {
             self.pop_stack(first_object);
         }
