@@ -51,6 +51,14 @@ impl Graph {
     pub fn reserve(&mut self, nodes: usize, regions: usize) {
         self.nodes.reserve_exact(nodes);
         self.regions.reserve_exact(regions);
+        self.labels.reserve_exact(regions);
+        self.structures.reserve_exact(regions / 2);
+        self.constants.reserve(nodes.min(4096) / 8);
+        // A pool can only be sized while it is empty.
+        if self.node_lists.capacity() + self.region_lists.capacity() == 0 {
+            self.node_lists = ListPool::with_capacity(4 * nodes);
+            self.region_lists = ListPool::with_capacity(5 * regions);
+        }
     }
 
     /// The one floating node for a constant.
