@@ -3,7 +3,7 @@
 //! A search looks at the nearest few entries directly; most end there. A longer one must not cost
 //! its distance, so it uses three aids, built on first need:
 //!
-//! - a list for each object, so that accesses to other objects are never seen;
+//! - a list for each object and for each points-to site, so that accesses to other objects are never seen;
 //! - runs with the location's own base are skipped in one step, and looked up by offset instead;
 //! - a stretch found harmless to a whole class of locations is remembered for that class.
 
@@ -12,6 +12,7 @@ use jettison_graph::{Builtin, Effects, Graph, Node, Op, Span, Step, Time, Touch}
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::points_to::Site;
 use crate::{Aliasing, Answer, Base, Class, Granules, Location, Origins};
 
 /// How many entries are looked at before the aids are used, and the shortest stretch remembered.
@@ -23,7 +24,12 @@ const ALL: usize = 0;
 const SHARED: usize = 1;
 const WILD: usize = 2;
 const LOOSE: usize = 3;
-const OBJECTS: usize = 4;
+/// Of those in `SHARED`: the ones whose sites are not known, and the ones that may touch any site
+/// that has escaped.
+const UNTRACED: usize = 4;
+const OPEN: usize = 5;
+/// From here on, the lists of objects alternate with those of sites.
+const OBJECTS: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
@@ -63,6 +69,7 @@ pub struct Accesses {
     /// How many entries the aids cover.
     listed: usize,
     lists: Vec<Vec<Link>>,
+    site_lists: FxHashMap<Site, usize>,
     granules: Granules<u32>,
     stretches: FxHashMap<(usize, Class, Option<Base>), Stretch>,
 }
@@ -77,8 +84,8 @@ struct Search<'a, 'm> {
 impl Accesses {
     /// An empty index of reads, of writes, or of both.
     pub fn new(kind: Touch) -> Self {
-        let (lists, granules, stretches) = Default::default();
-        Self { kind, entries: Vec::new(), listed: 0, lists, granules, stretches }
+        let (lists, site_lists, granules, stretches) = Default::default();
+        Self { kind, entries: Vec::new(), listed: 0, lists, site_lists, granules, stretches }
     }
 
     /// An index of the live nodes in a span of the outline.
@@ -246,14 +253,15 @@ impl Accesses {
         let mut lists: SmallVec<[usize; 4]> = object_lists(search.aliasing, origins).collect();
         if origins.is_unknown() {
             lists = [ALL].as_slice().into();
-        } else if origins.is_open() {
-            lists.push(SHARED);
+        } else if !origins.is_open() && !search.aliasing.objects(origins).any(|it| it.escapes()) {
+            lists.push(LOOSE);
+        } else if origins.targets.is_closed() {
+            let sites = search.aliasing.facts.points_to.list(origins.targets);
+            lists.extend(sites.iter().filter_map(|site| self.site_lists.get(site).copied()));
+            lists.push(UNTRACED);
+            lists.extend((!origins.targets.is_private()).then_some(OPEN));
         } else {
-            lists.push(if search.aliasing.objects(origins).any(|object| object.escapes()) {
-                WILD
-            } else {
-                LOOSE
-            });
+            lists.push(if origins.is_open() { SHARED } else { WILD });
         }
         for list in lists {
             if let Some(entry) = self.scan(search, list, start, end) {
@@ -372,8 +380,25 @@ impl Accesses {
                 || reached
                     .iter()
                     .any(|&origins| aliasing.objects(origins).any(|object| object.escapes()));
-            let general = [(ALL, true), (SHARED, shared), (WILD, wild), (LOOSE, loose)];
-            let own = reached.iter().flat_map(|&origins| object_lists(aliasing, origins));
+            let targets = || reached.iter().map(|origins| origins.targets).filter(|_| shared);
+            let untraced = !confined || targets().any(|targets| !targets.is_known());
+            let open = !untraced && targets().any(|targets| !targets.is_closed());
+            let general = [
+                (ALL, true),
+                (SHARED, shared),
+                (WILD, wild),
+                (LOOSE, loose),
+                (UNTRACED, untraced),
+                (OPEN, open),
+            ];
+            let mut own: SmallVec<[usize; 4]> =
+                reached.iter().flat_map(|&origins| object_lists(aliasing, origins)).collect();
+            for &site in
+                targets().filter(|_| !untraced).flat_map(|it| aliasing.facts.points_to.list(it))
+            {
+                let next = OBJECTS + 2 * self.site_lists.len() + 1;
+                own.push(*self.site_lists.entry(site).or_insert(next));
+            }
             for list in general.into_iter().filter(|list| list.1).map(|list| list.0).chain(own) {
                 if self.lists.len() <= list {
                     self.lists.resize_with(list + 1, Vec::new);
@@ -389,7 +414,7 @@ impl Accesses {
 }
 
 fn object_lists(aliasing: &Aliasing<'_>, origins: Origins) -> impl Iterator<Item = usize> {
-    aliasing.objects.members(origins).iter().map(|object| OBJECTS + object.index())
+    aliasing.objects.members(origins).iter().map(|object| OBJECTS + 2 * object.index())
 }
 
 impl Search<'_, '_> {

@@ -1,7 +1,7 @@
 //! What is known of a whole module, gathered before any pass runs.
 
 use cranelift_entity::EntitySet;
-use jettison_graph::{Constant, Context, Graph, Module, Node, Symbol};
+use jettison_graph::{Constant, Context, Graph, Module, Node, PointerFacts, Symbol};
 use jettison_options::Options;
 
 use crate::points_to::{PointsTo, SoleTarget};
@@ -46,6 +46,11 @@ impl Facts {
     /// The loads of a function whose value can only point into one global variable.
     pub fn sole_targets(&self, function: Symbol) -> &[SoleTarget] {
         self.points_to.sole_targets(function)
+    }
+
+    /// What holds, for the whole call, of the pointer that every caller passes for a parameter.
+    pub fn passed(&self, function: Symbol, parameter: u32) -> Option<PointerFacts> {
+        self.points_to.readable.get(&(function, parameter)).copied()
     }
 
     /// The functions that a call may run, if all of them are known. The call is one that was read.

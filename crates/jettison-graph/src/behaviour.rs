@@ -109,6 +109,14 @@ pub struct PointerFacts {
     pub align: Align,
 }
 
+impl PointerFacts {
+    /// What holds this many bytes further on, unless that is past the end.
+    pub fn after(self, bytes: u64) -> Option<Self> {
+        let dereferenceable = self.dereferenceable.checked_sub(bytes)?;
+        Some(Self { dereferenceable, align: self.align.at(bytes as i64) })
+    }
+}
+
 /// An interned [`BehaviourData`] in [`Context::behaviours`](crate::Context::behaviours).
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Behaviour(u32);

@@ -3,8 +3,8 @@
 use cranelift_entity::{PrimaryMap, entity_impl};
 
 use crate::{
-    Align, Behaviour, BehaviourData, Compound, CompoundData, Constant, DataLayout, Graph, Pooled,
-    PooledData, Tbaa, TbaaData, TbaaType, TbaaTypeData, Type,
+    Align, Behaviour, BehaviourData, Compound, CompoundData, Constant, DataLayout, Graph,
+    PointerFacts, Pooled, PooledData, Tbaa, TbaaData, TbaaType, TbaaTypeData, Type,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -115,6 +115,15 @@ impl Context {
             linkage: Linkage::Exported,
             exposed: false,
         })
+    }
+
+    /// What holds of an address in a global variable that is sure to exist.
+    pub fn promise_of(&self, address: Constant) -> Option<PointerFacts> {
+        let Constant::Address { symbol, offset } = address else { return None };
+        let delta =
+            self.delta(symbol).filter(|_| self.symbols[symbol].linkage != Linkage::MaybeAbsent)?;
+        PointerFacts { dereferenceable: delta.size?, align: delta.align }
+            .after(offset.try_into().ok()?)
     }
 
     pub fn delta(&self, symbol: Symbol) -> Option<&Delta> {

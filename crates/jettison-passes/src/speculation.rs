@@ -2,8 +2,8 @@
 
 use jettison_alias::{Accesses, Location};
 use jettison_graph::{
-    Align, Builtin, Constant, Effects, Graph, Linkage, Node, Op, ParamTraits, PointerFacts, Policy,
-    Span, Step, Time, Touch,
+    Align, Builtin, Effects, Graph, Node, Op, ParamTraits, PointerFacts, Policy, Span, Step, Time,
+    Touch,
 };
 
 use crate::Cx;
@@ -109,14 +109,7 @@ fn index_frees(cx: &Cx<'_>) -> Accesses {
 fn promise(cx: &Cx<'_>, pointer: Node) -> Option<(PointerFacts, bool)> {
     let graph: &Graph = cx.graph;
     match graph.op(pointer) {
-        Op::Const(Constant::Address { symbol, offset }) => {
-            let delta = cx
-                .context
-                .delta(symbol)
-                .filter(|_| cx.context.symbols[symbol].linkage != Linkage::MaybeAbsent)?;
-            let dereferenceable = delta.size?.checked_sub(u64::try_from(offset).ok()?)?;
-            Some((PointerFacts { dereferenceable, align: delta.align.at(offset.into()) }, true))
-        }
+        Op::Const(constant) => Some((cx.context.promise_of(constant)?, true)),
         Op::Alloca { size, align } if graph.inputs(pointer).len() == 0 => Some((
             PointerFacts { dereferenceable: size, align },
             cx.alias.is_in_frame(graph, pointer),
@@ -131,7 +124,11 @@ fn promise(cx: &Cx<'_>, pointer: Node) -> Option<(PointerFacts, bool)> {
         }
         Op::Param(index) => {
             let owned = graph.params[index as usize].traits.contains(ParamTraits::BY_VALUE);
-            Some((*graph.pointer_facts.get(&pointer)?, owned))
+            let declared = graph.pointer_facts.get(&pointer).copied();
+            let passed = cx.alias.facts.passed(graph.symbol, index).filter(|passed| {
+                !owned && declared.is_none_or(|it| it.dereferenceable <= passed.dereferenceable)
+            });
+            passed.map(|passed| (passed, true)).or(declared.map(|declared| (declared, owned)))
         }
         _ => Some((*graph.pointer_facts.get(&pointer)?, false)),
     }

@@ -25,7 +25,7 @@ impl Variable {
 
 /// A symbol, or all the objects that one node makes. Symbols come first, in their own order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Site(u32);
+pub(crate) struct Site(u32);
 entity_impl!(Site, "site");
 
 impl Site {

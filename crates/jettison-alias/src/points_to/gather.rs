@@ -35,6 +35,8 @@ pub(super) struct Gatherer<'m> {
     pub loads: Vec<(Symbol, Node, Variable)>,
     /// The variables of `noalias` parameters and results.
     pub restricted: Vec<Variable>,
+    /// The direct calls of functions whose body is known, each with its callee's number of parameters.
+    pub calls: Vec<(&'m Graph, Node, u32)>,
     pub null: Variable,
     /// Offsets that wrap at fewer than 32 bits are not followed.
     counts_bytes: bool,
@@ -52,6 +54,7 @@ impl<'m> Gatherer<'m> {
             nodes: SecondaryMap::new(),
             loads: Vec::new(),
             restricted: Vec::new(),
+            calls: Vec::new(),
             null: if null_is_valid { Variable::OUTSIDE } else { Variable::NOTHING },
             counts_bytes: module.context.layout.space(0).index_bits >= 32,
             values: Vec::new(),
@@ -89,7 +92,7 @@ impl<'m> Gatherer<'m> {
         if ty == Type::PTR { self.constraints.variable() } else { Variable::OUTSIDE }
     }
 
-    fn function(&mut self, graph: &Graph) {
+    fn function(&mut self, graph: &'m Graph) {
         self.values.clear();
         self.values.resize(graph.node_count(), None);
         let ends = self.constraints.functions[Site::of(graph.symbol)];
@@ -111,7 +114,7 @@ impl<'m> Gatherer<'m> {
         self.nodes[graph.symbol] = self.values.iter().map(variable).collect();
     }
 
-    fn node(&mut self, graph: &Graph, node: Node, result: Variable) {
+    fn node(&mut self, graph: &'m Graph, node: Node, result: Variable) {
         let ty = graph.ty(node);
         let is_pointer = ty == Type::PTR;
         let input = |this: &mut Self, index| this.value(graph, graph.input(node, index));
@@ -171,7 +174,7 @@ impl<'m> Gatherer<'m> {
         }
     }
 
-    fn call(&mut self, graph: &Graph, call: Node, behaviour: &BehaviourData) -> Value {
+    fn call(&mut self, graph: &'m Graph, call: Node, behaviour: &BehaviourData) -> Value {
         let symbol = graph.callee(call);
         let target = graph.inputs(call).next_back().expect("a call has a callee");
         let callee = self.value(graph, target);
@@ -179,6 +182,7 @@ impl<'m> Gatherer<'m> {
         let result = if behaviour.traits.contains(Traits::HIDDEN_EFFECTS) {
             self.escape_all(graph, graph.inputs(call))
         } else if let Some(body) = body {
+            self.calls.push((graph, call, body.count));
             self.direct_call(graph, call, body)
         } else if symbol.is_some() || callee.variable == Variable::OUTSIDE {
             self.outside_call(graph, call, behaviour)
@@ -257,6 +261,10 @@ impl<'m> Gatherer<'m> {
             if !is_blank {
                 // Its maker may have put pointers there, as `realloc` does.
                 self.expose(own, None, Touch::WRITE);
+            }
+            if behaviour.other.contains(Touch::WRITE) {
+                // It may keep a list of what it hands out, as pools and `fopen` do.
+                self.escape(own);
             }
         }
         self.flow(own, result);

@@ -8,6 +8,7 @@
 //! address. That code reads, writes and calls all that has escaped, and a pointer that comes from
 //! there may point into any of it. Since order plays no part, the sets stay true as nodes move.
 
+mod callers;
 mod constraints;
 mod gather;
 mod globals;
@@ -15,12 +16,13 @@ mod naive;
 mod solve;
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
-use jettison_graph::{Module, Node, Symbol};
+use jettison_graph::{Module, Node, PointerFacts, Symbol};
 use jettison_options::Options;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::constraints::{Site, Variable};
+pub(crate) use self::constraints::Site;
+use self::constraints::{Use, Variable};
 use self::gather::Gatherer;
 use self::solve::Solution;
 
@@ -43,9 +45,18 @@ impl Targets {
         self.0 & flag != 0
     }
 
+    pub(crate) fn is_known(self) -> bool {
+        self.has(Self::KNOWN)
+    }
+
+    /// Whether its list is all that it may point to.
+    pub(crate) fn is_closed(self) -> bool {
+        self.is_known() && !self.has(Self::OPEN)
+    }
+
     /// Whether only this module's code can reach what it points to.
     pub fn is_private(self) -> bool {
-        self.has(Self::KNOWN) && !self.has(Self::SHARED)
+        self.is_known() && !self.has(Self::SHARED)
     }
 }
 
@@ -67,6 +78,7 @@ pub(crate) struct PointsTo {
     symbols: usize,
     never_written: EntitySet<Symbol>,
     sole_targets: SecondaryMap<Symbol, Vec<SoleTarget>>,
+    pub readable: FxHashMap<callers::Parameter, PointerFacts>,
     /// The constraints as text, if they were asked for.
     pub dump: String,
 }
@@ -97,6 +109,7 @@ impl PointsTo {
                 this.never_written.insert(symbol);
             }
         }
+        this.ask_callers(&gathered, &solution);
         this.nodes = gathered.nodes;
         this
     }
@@ -148,6 +161,19 @@ impl PointsTo {
         }
     }
 
+    fn ask_callers(&mut self, gathered: &Gatherer<'_>, solution: &Solution) {
+        let mut called_unseen = solution.escaped.clone();
+        for &(callee, usage) in &gathered.constraints.uses {
+            if let Use::Call(_) = usage {
+                called_unseen.extend(solution.members(callee).map(|member| member.0));
+            }
+        }
+        let calls = gathered.calls.iter().copied().filter(|&(graph, call, _)| {
+            graph.callee(call).is_some_and(|callee| !called_unseen.contains(Site::of(callee)))
+        });
+        self.readable = callers::readable_parameters(gathered.context, calls);
+    }
+
     fn symbol(&self, site: Site) -> Option<Symbol> {
         (site.index() < self.symbols).then(|| Symbol::new(site.index()))
     }
@@ -162,7 +188,8 @@ impl PointsTo {
         self.targets[Variable::of(symbol)]
     }
 
-    fn list(&self, targets: Targets) -> &[Site] {
+    /// The sites that a set names. If it is open, it holds others too.
+    pub fn list(&self, targets: Targets) -> &[Site] {
         &self.lists[(targets.0 >> Targets::FLAG_BITS) as usize]
     }
 
@@ -177,8 +204,7 @@ impl PointsTo {
 
     /// The symbols that a pointer may point into, if it can point to nothing else.
     pub fn symbols(&self, targets: Targets) -> Option<impl Iterator<Item = Symbol> + Clone> {
-        let closed = targets.has(Targets::KNOWN) && !targets.has(Targets::OPEN);
-        let sites = closed.then(|| self.list(targets))?;
+        let sites = targets.is_closed().then(|| self.list(targets))?;
         self.symbol(*sites.last()?)?;
         Some(sites.iter().map(|site| Symbol::new(site.index())))
     }

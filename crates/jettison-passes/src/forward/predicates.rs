@@ -51,13 +51,16 @@ impl Tests {
     /// without going round a loop.
     pub fn rule_out(&self, cx: &Cx<'_>, exits: &[Region], point: Point) -> bool {
         let (graph, outline) = (&*cx.graph, &cx.alias.outline);
-        let Some(tests) = graph.exit(exits[0]).and_then(|label| self.0.get(&label)) else { return false };
+        let Some(tests) = graph.exit(exits[0]).and_then(|label| self.0.get(&label)) else {
+            return false;
+        };
         let pass = |value, &exit| match graph.op(value) {
             Op::Port(label) if graph.exit(exit) == Some(label) => graph.passed(exit, value),
             _ => value,
         };
         let taken = |gamma: Node| {
-            let (passed, predicate) = (exits.iter().fold(tested_port(graph, gamma), pass), graph.input(gamma, 0));
+            let (passed, predicate) =
+                (exits.iter().fold(tested_port(graph, gamma), pass), graph.input(gamma, 0));
             let value = match graph.op(predicate) {
                 Op::Compare(op) if matches!(graph.op(passed), Op::Const(Constant::Bits(_))) => {
                     compare(graph, op, passed, graph.input(predicate, 1))?.into()

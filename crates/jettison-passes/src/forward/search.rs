@@ -440,7 +440,10 @@ impl Forwarder<'_, '_> {
     /// The exits that a short search has gone back through, if no loop took part in it.
     fn path(&self, stack: &[Frame]) -> Option<SmallVec<[Region; MOST_TESTED]>> {
         let exit = |(index, frame): (usize, &Frame)| match self.plans.data[frame.plan].shape {
-            Shape::Merge(label) if !frame.reentered && (index + 1 == stack.len() || !self.cx.graph.is_entry(label)) => {
+            Shape::Merge(label)
+                if !frame.reentered
+                    && (index + 1 == stack.len() || !self.cx.graph.is_entry(label)) =>
+            {
                 Some(self.cx.graph.exits(label)[frame.left - 1])
             }
             _ => None,
