@@ -32,7 +32,7 @@ impl Facts {
     ) -> Capture {
         let Op::Call(behaviour, _) = graph.op(node) else { return Capture::Full };
         let declared = context.behaviours[behaviour].passing(input).capture;
-        let summary = self.summaries.at(context, graph, node);
+        let summary = self.summary(context, graph, node);
         summary.map_or(declared, |it| declared.min(it.capture(input, graph.has_regions(node))))
     }
 }

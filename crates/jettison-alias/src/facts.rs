@@ -31,7 +31,7 @@ impl Facts {
             origin_limit: options.origin_limit as usize,
         };
         if options.summaries {
-            Summaries::gather(&mut facts, module);
+            facts.summarize(module);
         }
         facts
     }

@@ -29,10 +29,11 @@ use self::solve::Solution;
 type Sites = SmallVec<[Site; 4]>;
 
 /// The sites that a pointer may point into. Equal sets are one id. By default nothing is known.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Targets(u32);
 
 impl Targets {
+    pub(crate) const UNKNOWN: Self = Self(0);
     const KNOWN: u32 = 1;
     /// It holds every escaped site besides those that it lists.
     const OPEN: u32 = 2;

@@ -2,7 +2,7 @@
 
 use jettison_graph::{Node, Symbol, Tbaa};
 
-use crate::Bounds;
+use crate::{Bounds, Targets};
 
 /// The most footprints kept for all parameters, and for everything else. A set that outgrows this
 /// becomes coarser, so a call costs a bounded time however much its callee does.
@@ -13,10 +13,14 @@ pub enum Place {
     /// All that unknown code or another thread can reach.
     Outside,
     /// Behind a pointer that comes from memory, an integer or a call.
-    Escaped,
+    Escaped(Targets),
     Errno,
     Global(Symbol),
     Parameter(u32),
+}
+
+impl Place {
+    pub const ESCAPED: Self = Self::Escaped(Targets::UNKNOWN);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,7 +111,7 @@ impl Footprints {
 fn coarsen(list: &mut Vec<Footprint>) {
     let steps: [fn(&mut Footprint); 3] = [
         |it| it.bytes = Bounds::ANY,
-        |it| it.manner = if it.place == Place::Escaped { it.manner } else { Manner::Untyped },
+        |it| it.manner = if let Place::Escaped(_) = it.place { it.manner } else { Manner::Untyped },
         |it| (it.place, it.manner) = (Place::Outside, Manner::Untyped),
     ];
     for step in steps {

@@ -13,151 +13,138 @@ mod pointers;
 mod query;
 mod scan;
 mod site;
+mod solve;
 mod summary;
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityRef, SecondaryMap, entity_impl};
-use jettison_graph::{Context, Graph, Module, Node, Op, Policy, Symbol, Traits};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
+use jettison_graph::{BehaviourData, Context, Graph, Module, Node, Op, Policy, Symbol, Traits};
 use petgraph::Direction::Incoming;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
 
 pub use self::footprints::Culprit;
+use self::pointers::Parameters;
 use self::scan::Scanner;
 use self::site::Site;
-pub(crate) use self::summary::Summary;
-use crate::Facts;
-
-/// In a cycle of calls that has not settled after this many rounds, they all count as unknown.
-const MOST_ROUNDS: usize = 32;
+use self::solve::Solver;
+use self::summary::Summary;
+use crate::{Facts, Targets};
 
 /// Bodies that don't say what a call does, or that are to be taken as they are.
 const UNTRUSTED: Policy =
     Policy::OPT_NONE.union(Policy::NAKED).union(Policy::COROUTINE).union(Policy::COLLECTED);
 
-/// A function whose body can be trusted, by its index in the module's graphs.
+/// A function, by its index in the module's graphs. After those come the groups of functions that
+/// an indirect call chooses from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Callee(u32);
 entity_impl!(Callee, "callee");
 
 #[derive(Default)]
 pub(crate) struct Summaries {
-    /// Each trusted function, and how many parameters it has.
-    callees: SecondaryMap<Symbol, (PackedOption<Callee>, usize)>,
+    /// The functions whose bodies can be trusted.
+    functions: SecondaryMap<Symbol, PackedOption<Callee>>,
+    /// `None` where some target can't be trusted.
+    groups: FxHashMap<Targets, Option<Callee>>,
+    /// How many arguments each callee needs.
+    parameters: PrimaryMap<Callee, usize>,
     known: SecondaryMap<Callee, Option<Box<Summary>>>,
 }
 
-impl Summaries {
-    /// Gives `facts` a summary of each trusted function that the module calls.
-    pub fn gather(facts: &mut Facts, module: &Module) {
+impl Facts {
+    /// Summarizes each trusted function that the module calls.
+    pub(crate) fn summarize(&mut self, module: &Module) {
         let Module { context, graphs } = module;
-        for (index, graph) in graphs.iter().enumerate() {
-            if context.symbols[graph.symbol].linkage.is_exact()
-                && !graph.policy.intersects(UNTRUSTED)
-            {
-                facts.summaries.callees[graph.symbol] =
-                    (Callee::new(index).into(), graph.params.len());
-            }
-        }
-        let calls = facts.summaries.call_graph(module);
-        let mut scanner = Scanner::new(context, facts);
-        let mut solver = Solver::default();
-        for mut cycle in kosaraju_scc(&calls) {
-            cycle.retain(|&function| calls.neighbors_directed(function, Incoming).next().is_some());
-            for function in cycle.iter().map(|function| function.index()) {
-                let summary = scanner.scan(function as u32, &graphs[function], &mut solver.sites);
-                solver.known[Callee::new(function)] = Some(Box::new(summary));
+        let calls = self.call_graph(module);
+        let unknown = BehaviourData::unknown();
+        let (mut scanner, mut solver) = (Scanner::new(context, self), Solver::default());
+        let mut cycle = Vec::new();
+        for members in kosaraju_scc(&calls) {
+            cycle.clear();
+            for member in members {
+                if calls.neighbors_directed(member, Incoming).next().is_none() {
+                    continue;
+                }
+                let callee = Callee::new(member.index());
+                let summary = if let Some(graph) = graphs.get(member.index()) {
+                    scanner.scan(callee.as_u32(), graph, &mut solver.sites)
+                } else {
+                    let choices = calls.neighbors(member).map(|it| Callee::new(it.index()));
+                    solver.sites.extend(choices.map(|it| Site::choice(callee, it, &unknown)));
+                    Summary::new(Parameters::MAX)
+                };
+                solver.known[callee] = Some(Box::new(summary));
+                cycle.push(callee);
             }
             solver.settle(&cycle);
         }
-        facts.summaries.known = solver.known;
+        self.summaries.known = solver.known;
     }
 
-    fn call_graph(&self, module: &Module) -> DiGraph<(), ()> {
-        let mut calls = DiGraph::with_capacity(module.graphs.len(), module.graphs.len());
-        let functions: Vec<_> = module.graphs.iter().map(|_| calls.add_node(())).collect();
-        let mut last_caller = vec![None; functions.len()];
-        for (graph, &caller) in module.graphs.iter().zip(&functions) {
-            for callee in
-                graph.live_nodes().filter_map(|it| self.callee(&module.context, graph, it))
-            {
-                if last_caller[callee.index()].replace(caller) != Some(caller) {
-                    calls.add_edge(caller, functions[callee.index()], ());
+    fn call_graph(&mut self, Module { context, graphs }: &Module) -> DiGraph<(), ()> {
+        let mut calls = DiGraph::new();
+        for graph in graphs {
+            let is_trusted = context.symbols[graph.symbol].linkage.is_exact()
+                && !graph.policy.intersects(UNTRUSTED);
+            let callee = self.summaries.parameters.push(graph.params.len());
+            self.summaries.functions[graph.symbol] = is_trusted.then_some(callee).into();
+            calls.add_node(());
+        }
+        let mut last_caller = SecondaryMap::new();
+        for (graph, caller) in graphs.iter().zip(calls.node_indices()) {
+            for call in graph.live_nodes().filter(|&it| matches!(graph.op(it), Op::Call(..))) {
+                if graph.callee(call).is_none() {
+                    self.add_group(&mut calls, self.called_targets(graph, call));
+                }
+                if let Some(callee) = self.callee(context, graph, call)
+                    && std::mem::replace(&mut last_caller[callee], Some(caller)) != Some(caller)
+                {
+                    calls.add_edge(caller, NodeIndex::new(callee.index()), ());
                 }
             }
         }
         calls
     }
 
+    fn add_group(&mut self, calls: &mut DiGraph<(), ()>, targets: Targets) {
+        let Summaries { functions, groups, parameters, .. } = &mut self.summaries;
+        groups.entry(targets).or_insert_with(|| {
+            let members = self.points_to.symbols(targets)?.map(|it| functions[it].expand());
+            let members: Vec<_> = members.collect::<Option<_>>()?;
+            let needed = members.iter().map(|&member| parameters[member]).max()?;
+            let group = calls.add_node(());
+            for member in members {
+                calls.add_edge(group, NodeIndex::new(member.index()), ());
+            }
+            Some(parameters.push(needed))
+        });
+    }
+
+    fn called_targets(&self, graph: &Graph, call: Node) -> Targets {
+        let callee = graph.stored_inputs(call).last().expect("a call has a callee");
+        self.points_to.of_node(graph.symbol, *callee)
+    }
+
+    /// What a node calls, if the bodies tell all that the call does.
     #[inline]
     fn callee(&self, context: &Context, graph: &Graph, node: Node) -> Option<Callee> {
         let Op::Call(behaviour, _) = graph.op(node) else { return None };
-        let (callee, parameters) = self.callees[graph.callee(node)?];
+        let callee = match graph.callee(node) {
+            Some(symbol) => self.summaries.functions[symbol].expand()?,
+            None => (*self.summaries.groups.get(&self.called_targets(graph, node))?)?,
+        };
         let behaviour = &context.behaviours[behaviour];
-        callee.expand().filter(|_| {
-            behaviour.builtin.is_none()
-                && !behaviour.traits.contains(Traits::HIDDEN_EFFECTS)
-                && graph.arguments(node).len() >= parameters
-        })
+        let fits = behaviour.builtin.is_none()
+            && !behaviour.traits.contains(Traits::HIDDEN_EFFECTS)
+            && graph.arguments(node).len() >= self.summaries.parameters[callee];
+        fits.then_some(callee)
     }
 
     /// The summary of what a node calls.
     #[inline]
-    pub fn at(&self, context: &Context, graph: &Graph, node: Node) -> Option<&Summary> {
-        self.known[self.callee(context, graph, node)?].as_deref()
-    }
-}
-
-#[derive(Default)]
-struct Solver<'m> {
-    known: SecondaryMap<Callee, Option<Box<Summary>>>,
-    settled: SecondaryMap<Callee, bool>,
-    /// The calls made by the functions of the present cycle.
-    sites: Vec<Site<'m>>,
-}
-
-impl Solver<'_> {
-    fn settle(&mut self, cycle: &[NodeIndex]) {
-        let mut recursive = Vec::new();
-        let mut sites = std::mem::take(&mut self.sites);
-        for mut site in sites.drain(..) {
-            if self.settled[site.callee] {
-                self.follow(&mut site);
-            } else {
-                site.make_recursive();
-                self.caller(&site).lose(Traits::WILL_RETURN);
-                recursive.push(site);
-            }
-        }
-        self.sites = sites;
-        // Going back and forth carries news along a long chain in either direction.
-        let settles = (0..MOST_ROUNDS).any(|_| {
-            recursive.reverse();
-            recursive.iter_mut().map(|site| self.follow(site)).filter(|&new| new).count() == 0
-        });
-        if !settles {
-            recursive.iter().for_each(|site| site.give_up(self.caller(site)));
-        }
-        cycle.iter().for_each(|function| self.settled[Callee::new(function.index())] = true);
-    }
-
-    fn caller(&mut self, site: &Site<'_>) -> &mut Summary {
-        self.known[Callee(site.culprit.function)].as_mut().expect("the caller was scanned")
-    }
-
-    /// Adds a callee to its caller, and returns whether it had changed since the last time.
-    fn follow(&mut self, site: &mut Site<'_>) -> bool {
-        let callee = self.known[site.callee].take().expect("callees come first");
-        let is_new = site.seen.replace(callee.version) != site.seen;
-        if is_new && site.callee.0 == site.culprit.function {
-            self.known[site.callee] = Some(callee.clone());
-            site.add_to(self.caller(site), &callee);
-            return true;
-        }
-        if is_new {
-            site.add_to(self.caller(site), &callee);
-        }
-        self.known[site.callee] = Some(callee);
-        is_new
+    pub(crate) fn summary(&self, context: &Context, graph: &Graph, node: Node) -> Option<&Summary> {
+        self.summaries.known[self.callee(context, graph, node)?].as_deref()
     }
 }

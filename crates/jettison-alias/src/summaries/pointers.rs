@@ -32,7 +32,14 @@ pub struct Pointer {
 
 impl Pointer {
     pub const OWN: Self = Self { parameters: 0, other: None, offset: Bounds::ANY };
-    pub const ESCAPED: Self = Self { other: Some(Place::Escaped), ..Self::OWN };
+    pub const ESCAPED: Self = Self { other: Some(Place::ESCAPED), ..Self::OWN };
+
+    pub fn parameter(index: usize) -> Self {
+        match parameter(index) {
+            0 => Self::ESCAPED,
+            parameters => Self { parameters, other: None, offset: Bounds::exactly(0) },
+        }
+    }
 
     pub fn places(self) -> impl Iterator<Item = Place> {
         let rest = |set: &Parameters| Some(set & set.wrapping_sub(1));
@@ -49,7 +56,7 @@ impl Pointer {
             return if that.is_own() { self } else { that };
         }
         let other = match (self.other, that.other) {
-            (Some(a), Some(b)) if a != b => Some(Place::Escaped),
+            (Some(a), Some(b)) if a != b => Some(Place::ESCAPED),
             (a, b) => a.or(b),
         };
         let (a, b) = (self.offset, that.offset);
@@ -85,12 +92,9 @@ impl<'m> Pointers<'m> {
         self.known.resize(graph.node_count());
         self.derived.clear();
         for (index, param) in graph.params.iter().enumerate() {
-            self.known[param.node] = match parameter(index) {
-                _ if !graph.ty(param.node).is_pointer() => Pointer::OWN,
-                _ if param.traits.contains(ParamTraits::BY_VALUE) => Pointer::OWN,
-                0 => Pointer::ESCAPED,
-                parameters => Pointer { parameters, other: None, offset: Bounds::exactly(0) },
-            };
+            if graph.ty(param.node).is_pointer() && !param.traits.contains(ParamTraits::BY_VALUE) {
+                self.known[param.node] = Pointer::parameter(index);
+            }
         }
         for &step in steps {
             let Step::Node(node) = step else { continue };

@@ -25,7 +25,7 @@ impl Summary {
 impl<'m> Aliasing<'m> {
     #[inline]
     pub(crate) fn summary(&self, graph: &Graph, call: Node) -> Option<&'m Summary> {
-        self.facts.summaries.at(self.context, graph, call)
+        self.facts.summary(self.context, graph, call)
     }
 
     /// The node, in a call's callee or further down, that may read or write a location. There is
@@ -170,11 +170,16 @@ impl<'m> Aliasing<'m> {
     /// Whether a shared footprint may meet any location of a class that is exposed to it.
     #[inline]
     fn meets_class(&self, footprint: &Footprint, class: &Class) -> bool {
+        let points_to = &self.facts.points_to;
+        let meets = |targets| {
+            points_to.meet(targets, class.origins.targets) && self.types_meet(footprint, class)
+        };
         match footprint.place {
             Place::Errno => self.may_be_errno(class),
             Place::Global(symbol) if self.names(class, symbol) => true,
-            Place::Global(_) => class.origins.is_open() && self.types_meet(footprint, class),
-            _ => self.types_meet(footprint, class),
+            Place::Global(symbol) => class.origins.is_open() && meets(points_to.of_symbol(symbol)),
+            Place::Escaped(targets) => meets(targets),
+            Place::Outside | Place::Parameter(_) => true,
         }
     }
 

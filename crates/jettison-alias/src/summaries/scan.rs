@@ -7,6 +7,7 @@ use jettison_graph::{
 };
 use smallvec::SmallVec;
 
+use super::Callee;
 use super::footprints::{Culprit, Footprint, Manner, Place};
 use super::pointers::{Pointer, Pointers, parameter};
 use super::site::Site;
@@ -98,18 +99,19 @@ impl<'m> Scanner<'m> {
             Op::Theta(_) => self.summary.lose(Traits::WILL_RETURN),
             Op::Call(behaviour, _) => {
                 let behaviour = &self.context.behaviours[behaviour];
-                let Some(callee) = self.facts.summaries.callee(self.context, graph, node) else {
+                let Some(callee) = self.facts.callee(self.context, graph, node) else {
                     return self.opaque_call(graph, culprit, behaviour);
                 };
                 let arguments = graph.arguments(node).map(|argument| {
                     let holds_pointer = self.context.holds_pointer(graph.ty(argument));
-                    holds_pointer.then(|| self.pointers.get(graph, argument))
+                    holds_pointer.then(|| self.pointer(graph, argument))
                 });
                 let unwinding = match graph.regions(node) {
                     [_, pad, ..] => self.regions[*pad],
                     _ => last,
                 };
                 sites.push(Site {
+                    caller: Callee::from_u32(culprit.function),
                     callee,
                     behaviour,
                     arguments: arguments.collect::<SmallVec<_>>(),
@@ -137,6 +139,16 @@ impl<'m> Scanner<'m> {
                 }
             }
         }
+    }
+
+    /// Where a value points, with what points-to analysis knows of an escaped pointer.
+    #[inline]
+    fn pointer(&self, graph: &Graph, value: Node) -> Pointer {
+        let mut pointer = self.pointers.get(graph, value);
+        if pointer.other == Some(Place::ESCAPED) && graph.ty(value).is_pointer() {
+            pointer.other = Some(Place::Escaped(self.facts.points_to.of_node(graph.symbol, value)));
+        }
+        pointer
     }
 
     #[inline]
@@ -179,7 +191,7 @@ impl<'m> Scanner<'m> {
         input: usize,
         size: Option<u64>,
     ) {
-        let mut pointer = self.pointers.get(graph, graph.input(culprit.node, input));
+        let mut pointer = self.pointer(graph, graph.input(culprit.node, input));
         pointer.other = pointer.other.filter(|&place| {
             !matches!(place, Place::Global(it) if self.facts.is_read_only(self.context, it))
         });
@@ -222,7 +234,7 @@ impl<'m> Scanner<'m> {
             if !self.context.holds_pointer(graph.ty(argument)) {
                 continue;
             }
-            let (passing, pointer) = (behaviour.passing(index), self.pointers.get(graph, argument));
+            let (passing, pointer) = (behaviour.passing(index), self.pointer(graph, argument));
             let frees = behaviour.builtin == u8::try_from(index).ok().map(Builtin::Free);
             let manner = if frees { manner } else { Manner::Untyped };
             let access = Footprint { manner, ..Footprint::whole(culprit) };

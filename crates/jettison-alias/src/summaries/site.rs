@@ -1,16 +1,17 @@
 //! Translates a callee's summary into its caller's terms.
 
-use jettison_graph::{BehaviourData, Capture, Touch, Traits};
+use jettison_graph::{BehaviourData, Capture, Node, Touch, Traits};
 
 use super::Callee;
 use super::footprints::{Culprit, Footprint};
-use super::pointers::Pointer;
+use super::pointers::{Parameters, Pointer};
 use super::scan::Arguments;
 use super::summary::{PROVABLE, Path, Summary};
 use crate::{Bounds, Size};
 
 /// A call of a function that has a summary.
 pub struct Site<'m> {
+    pub caller: Callee,
     pub callee: Callee,
     pub behaviour: &'m BehaviourData,
     pub arguments: Arguments,
@@ -24,7 +25,24 @@ pub struct Site<'m> {
     pub seen: Option<u32>,
 }
 
-impl Site<'_> {
+impl<'m> Site<'m> {
+    /// How a group of functions hands its parameters on to one of them.
+    pub fn choice(group: Callee, member: Callee, unknown: &'m BehaviourData) -> Self {
+        let parameters = (0..Parameters::BITS as usize).map(|it| Some(Pointer::parameter(it)));
+        Self {
+            caller: group,
+            callee: member,
+            behaviour: unknown,
+            arguments: parameters.collect(),
+            path: Path::Returning,
+            unwinding: Path::Parting,
+            catches: false,
+            yields_pointer: false,
+            culprit: Culprit { function: member.as_u32(), node: Node::from_u32(0) },
+            seen: None,
+        }
+    }
+
     /// Offsets that grow with each level of a recursion have no bound.
     pub fn make_recursive(&mut self) {
         for pointer in self.arguments.iter_mut().flatten() {

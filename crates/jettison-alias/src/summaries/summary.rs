@@ -114,7 +114,7 @@ impl Summary {
     pub fn add_behind(&mut self, touch: Touch, path: Path, pointer: Pointer, access: Footprint) {
         let bytes = pointer.offset.plus(access.bytes);
         for place in pointer.places() {
-            let bytes = if place == Place::Escaped { Bounds::ANY } else { bytes };
+            let bytes = if let Place::Escaped(_) = place { Bounds::ANY } else { bytes };
             self.add(touch, path, Footprint { place, bytes, ..access });
         }
     }
@@ -129,6 +129,6 @@ impl Summary {
 impl Footprint {
     /// An untyped access to any part of an object.
     pub fn whole(culprit: Culprit) -> Self {
-        Self { place: Place::Escaped, manner: Manner::Untyped, bytes: Bounds::ANY, culprit }
+        Self { place: Place::ESCAPED, manner: Manner::Untyped, bytes: Bounds::ANY, culprit }
     }
 }
