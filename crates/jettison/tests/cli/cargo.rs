@@ -63,3 +63,24 @@ fn it_says_when_rustcs_llvm_is_too_new() {
         &["LLVM 99", "too new"],
     );
 }
+
+#[test]
+fn bisect_finds_a_line_of_rust() {
+    let sandbox = project();
+    // `a` and `b` overlap, against Rust's rules, and LLVM does not look past so many stores.
+    let padding: String =
+        (0..400).map(|index| format!("b.add({index}).write_volatile(2); ")).collect();
+    let source = format!(
+        "#[inline(never)] unsafe fn far(a: &mut i32, b: *mut i32) -> i32 {{ *a = 1; {padding}
+            *a }}
+        fn main() {{
+            let mut x = [0; 400];
+            let [a, b] = std::hint::black_box([x.as_mut_ptr(); 2]);
+            std::process::exit(unsafe {{ far(&mut *a, b) }})
+        }}"
+    );
+    sandbox.write("src/main.rs", source);
+    let script = "RUSTFLAGS=-g jettison bisect --build 'jettison cargo build -r' --test target/release/answer";
+    let found = sandbox.output(script);
+    assert!(found.contains("src/main.rs:2: in "), "{found}");
+}
