@@ -29,6 +29,10 @@ pub struct Explanation {
     pub removed: Vec<Removed>,
     /// How many accesses stay in libraries' own functions, and are left out.
     pub hidden_in_libraries: usize,
+    /// How many the filters by function and file leave out.
+    pub hidden_by_filters: usize,
+    /// Why each of these functions was neither optimized nor examined.
+    pub skipped: BTreeMap<String, String>,
 }
 
 /// An instruction, and what to say of it.
@@ -98,7 +102,11 @@ impl Explanation {
         let mut explanation = Self::default();
         let mut copies = BTreeMap::<_, Vec<&Finding>>::new();
         let findings = records.iter().flat_map(|record| &record.findings).enumerate();
-        for (index, finding) in findings.filter(|it| filter.keeps(&it.1.function, &it.1.at.site)) {
+        for (index, finding) in findings {
+            if !filter.keeps(&finding.function, &finding.at.site) {
+                explanation.hidden_by_filters += 1;
+                continue;
+            }
             if filter.hides(&finding.at.site) {
                 explanation.hidden_in_libraries += 1;
                 continue;
@@ -125,6 +133,10 @@ impl Explanation {
             }
         }
         explanation.removed = removed.into_values().collect();
+
+        let skipped = records.iter().flat_map(|record| &record.skipped);
+        let skipped = skipped.filter(|it| filter.keeps(&it.0, &Site::default()));
+        explanation.skipped = skipped.map(|(symbol, why)| (brief(symbol), why.clone())).collect();
         explanation
     }
 
@@ -134,11 +146,19 @@ impl Explanation {
             counted(self.findings.iter().filter(|it| it.access == access).count(), access.noun())
         };
         let (loads, stores) = (count(Access::Load), count(Access::Store));
-        let hidden = match self.hidden_in_libraries {
-            0 => String::new(),
-            hidden => format!("; --libraries shows {hidden} more in library code"),
-        };
-        format!("{loads} and {stores} stay in loops at an unchanging address{hidden}")
+        format!("{loads} and {stores} stay in loops at an unchanging address")
+    }
+
+    /// What the findings leave out, in sentences.
+    pub fn omissions(&self) -> impl Iterator<Item = String> {
+        let (libraries, filtered) = (self.hidden_in_libraries, self.hidden_by_filters);
+        let hidden = [
+            (libraries, format!("--libraries shows {libraries} more in libraries' own functions")),
+            (filtered, format!("--function and --file leave out {filtered} more")),
+        ];
+        let skipped =
+            self.skipped.iter().map(|(name, why)| format!("`{name}` is left alone. {why}"));
+        hidden.into_iter().filter(|it| it.0 > 0).map(|it| it.1).chain(skipped)
     }
 
     /// Each kind of removal, with how often it was made, the most frequent first.
@@ -176,8 +196,12 @@ impl Entry {
             None => format!("{done} here"),
         };
         let mut notes = vec![cost(first, executions, copies.len(), &functions)];
+        if first.is_updated && first.access == Access::Load {
+            let note = "the loop also stores to it, so the value would have to live in a register";
+            notes.push(note.into());
+        }
         if first.other_blockers > 0 {
-            let others = counted(first.other_blockers, "other instruction");
+            let others = counted(first.other_blockers, "other place");
             notes.push(format!("at least {others} in the loop may touch it too"));
         }
         if first.is_versioned {

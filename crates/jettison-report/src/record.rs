@@ -32,10 +32,12 @@ pub struct Record {
     pub is_final: bool,
     pub findings: Vec<Finding>,
     pub removals: Vec<Removal>,
+    /// The symbol of each function that is left alone, and why.
+    pub skipped: Vec<(String, String)>,
     pub drawings: Vec<Drawing>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Access {
     Load,
@@ -88,6 +90,7 @@ pub enum Role {
     /// A call to this symbol, or through a pointer.
     Call(Option<String>),
     Copy,
+    Assembly,
     /// An atomic operation or a fence.
     Synchronization,
     /// The start or end of a variable's life.
@@ -126,9 +129,11 @@ pub struct Finding {
     pub in_loop: Site,
     /// The loop is one of several versions, of which run-time checks pick one.
     pub is_versioned: bool,
+    /// The loop stores to this very address.
+    pub is_updated: bool,
     pub reason: Reason,
     pub blocker: Option<Blocker>,
-    /// At least so many other instructions are in its way too.
+    /// At least so many other places in the source are in its way too.
     pub other_blockers: usize,
     pub fixes: Vec<Fix>,
     pub executions: f64,

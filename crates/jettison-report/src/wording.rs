@@ -31,6 +31,7 @@ impl Blocker {
             Role::Store => "store",
             Role::Call(Some(callee)) => &format!("call to `{}`", brief(callee)),
             Role::Call(None) => "call through a pointer",
+            Role::Assembly => "piece of inline assembly",
             Role::Copy => "copy or fill",
             Role::Synchronization => "synchronization with other threads",
             Role::Lifetime => "start or end of the variable's scope",
@@ -152,7 +153,7 @@ pub fn rounded(number: f64) -> String {
     let (scale, unit) = units.into_iter().find(|it| number >= it.0).unwrap_or((1.0, ""));
     match number / scale {
         1000.0.. => format!("{number:.1e}"),
-        scaled @ 10.0.. => format!("{scaled:.0}{unit}"),
+        scaled @ 9.95.. => format!("{scaled:.0}{unit}"),
         scaled @ 0.1.. => format!("{scaled:.1}{unit}"),
         _ => "<0.1".into(),
     }

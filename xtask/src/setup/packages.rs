@@ -53,6 +53,8 @@ pub const PACKAGES: &[Package] = &[
     row(&[Test], Llvm("bin/FileCheck libexec/llvm/FileCheck"), "llvm-22-tools", &["llvmdev=22"]),
     row(&[Test, Suites], Llvm("lib/clang/22/lib/*/libclang_rt.asan*"), "libclang-rt-22-dev", &["compiler-rt=22"]),
     row(&[Test], Program("dot"), "graphviz", &["graphviz"]),
+    row(&[Test], Program("chromium"), "chromium", &[]),
+    row(&[Test], Llvm("lib/clang/22/lib/*/libclang_rt.profile*"), "libclang-rt-22-dev", &["compiler-rt=22"]),
     row(&[Test], Program("make"), "make", &["make"]),
     row(&[Test], Program("autoconf"), "autoconf", &["autoconf"]),
     row(&[Test], Program("cmake"), "cmake", &["cmake"]),

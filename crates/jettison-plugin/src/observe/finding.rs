@@ -1,5 +1,7 @@
 //! Puts a finding in terms of the source, and chooses the fixes that fit it.
 
+use std::collections::HashSet;
+
 use jettison_graph::{Builtin, Linkage, LoopHints, Node, Op, Traits, Type};
 use jettison_passes::Stays;
 use jettison_passes::findings::{Cause, Finding as Found};
@@ -16,6 +18,9 @@ pub fn describe(function: Function<'_>, found: &Found) -> (Finding, Option<Node>
     if at.site.0.is_empty() && !in_loop.0.is_empty() {
         (at.site, at.text) = (in_loop.clone(), None);
     }
+    // Unrolling copies a blocker, but the user sees one.
+    let place = |&node: &Node| function.site(node).own().map(|it| it.place.clone()).ok_or(node);
+    let places: HashSet<_> = found.blockers.iter().map(place).collect();
     let finding = Finding {
         function: function.symbol(),
         language: function.language(),
@@ -32,7 +37,8 @@ pub fn describe(function: Function<'_>, found: &Found) -> (Finding, Option<Node>
             .intersects(LoopHints::NO_VERSIONING | LoopHints::VECTORIZED),
         reason,
         blocker: blocker.map(|it| Blocker { role: role(function, it), at: function.describe(it) }),
-        other_blockers: found.blockers.len().saturating_sub(1),
+        other_blockers: places.len().saturating_sub(1),
+        is_updated: found.updated,
         fixes: fixes(function, found, reason),
         executions: found.executions,
         is_profiled: graph.entry_count.is_some(),
@@ -64,7 +70,8 @@ fn reason(function: Function<'_>, found: &Found) -> (Reason, Option<Node>) {
     }
 }
 
-fn role(Function { context, graph, .. }: Function<'_>, node: Node) -> Role {
+fn role(function: Function<'_>, node: Node) -> Role {
+    let Function { context, graph, .. } = function;
     match graph.op(node) {
         _ if graph.synchronizes(node) => Role::Synchronization,
         Op::Load(_) => Role::Load,
@@ -72,6 +79,7 @@ fn role(Function { context, graph, .. }: Function<'_>, node: Node) -> Role {
         Op::Call(behaviour, _) => match context.behaviours[behaviour].builtin {
             Some(Builtin::MemCopy | Builtin::MemMove | Builtin::MemSet) => Role::Copy,
             Some(Builtin::LifetimeStart | Builtin::LifetimeEnd) => Role::Lifetime,
+            _ if function.is_assembly(node) => Role::Assembly,
             _ => Role::Call(graph.callee(node).map(|it| context.symbols[it].name.to_string())),
         },
         Op::Theta(_) => Role::Loop,
@@ -84,7 +92,7 @@ fn fixes(function: Function<'_>, found: &Found, reason: Reason) -> Vec<Fix> {
     let graph = function.graph;
     // A call that is handed the address, or a variable's new life, is there to change the value.
     let is_meant = |&blocker: &Node| match role(function, blocker) {
-        Role::Call(_) | Role::Copy => {
+        Role::Call(_) | Role::Copy | Role::Assembly => {
             let address = graph.input(found.node, 0);
             matches!(graph.op(address), Op::Alloca { .. } | Op::Gep { .. })
                 && graph.arguments(blocker).any(|it| it == address)

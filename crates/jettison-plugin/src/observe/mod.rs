@@ -5,7 +5,7 @@ mod finding;
 mod shim;
 mod source;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::env;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -91,6 +91,10 @@ impl Audience {
 
         if explains {
             record.removals = self.removals(&module, &handles, &report);
+            for &(index, skip) in &report.skipped {
+                let function = Function::new(&module, &handles, index);
+                record.skipped.push((function.symbol(), skip.description().into()));
+            }
         }
         handles.write_changes(module, options, &mut report)?;
         if explains && is_final {
@@ -132,10 +136,13 @@ impl Audience {
     }
 
     fn findings(&self, module: &mut Module, handles: &Handles, options: &Options) -> Vec<Finding> {
+        // Unrolling copies an access, but the user sees one.
+        let mut said = HashSet::new();
         let described = findings(module, options).into_iter().map(|found| {
             let function = Function::new(module, handles, found.function);
             let (finding, related) = finding::describe(function, &found);
-            if self.remarks {
+            let place = finding.at.site.own().map(|it| it.place.clone()).ok_or(found.node);
+            if self.remarks && said.insert((found.function, place, finding.access)) {
                 let (name, message) = (&format!("{:?}", finding.reason), &finding.headline());
                 let hotness = if finding.is_profiled { found.executions as u64 } else { 0 };
                 function

@@ -154,6 +154,11 @@ impl<'a> Function<'a> {
         Instruction { site, text }
     }
 
+    pub fn is_assembly(&self, call: Node) -> bool {
+        let callee = self.instruction(call).map(|call| unsafe { LLVMGetCalledValue(call) });
+        callee.is_some_and(|callee| unsafe { !LLVMIsAInlineAsm(callee).is_null() })
+    }
+
     /// Whether a call's callee is declared in a library's header.
     pub fn calls_library(&self, call: Node) -> bool {
         let declared = self.graph.callee(call).and_then(|it| self.handles.symbol_location(it));

@@ -28,6 +28,7 @@ pub fn page(explanation: &Explanation) -> String {
     ];
     let body = html! {
         p { (explanation.summary()) ". " a href="#removed" { "What Jettison removed" } " is at the end." }
+        @for omission in explanation.omissions() { p.note { (prose(&omission)) } }
         @if !entries.is_empty() {
             main {
                 div.row.heading {

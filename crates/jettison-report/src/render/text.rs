@@ -17,6 +17,7 @@ pub fn text(explanation: &Explanation, limit: usize) -> String {
         let _ = writeln!(text, "{}\n", renderer.render(&[finding(entry, &sources)]));
     }
     let mut summary = Group::with_title(Level::NOTE.primary_title(explanation.summary()));
+    summary = summary.elements(explanation.omissions().map(|it| Level::NOTE.message(it)));
     if shown.len() < explanation.findings.len() {
         let rest = format!("these are the {limit} costliest; --all shows the rest");
         summary = summary.element(Level::HELP.message(rest));

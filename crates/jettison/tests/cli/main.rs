@@ -7,6 +7,7 @@ mod caches;
 mod cargo;
 mod cc;
 mod embedding;
+mod explain;
 mod opt;
 mod packages;
 mod sandbox;
