@@ -67,12 +67,12 @@ pub fn check_options(options: &Options) -> Result<(), Error> {
 
 /// What became of one function.
 #[derive(Default)]
-struct Done {
+pub(crate) struct Done {
     changed: bool,
     statistics: Statistics,
     remarks: Vec<Remark>,
     log: String,
-    warning: Option<Warning>,
+    pub warning: Option<Warning>,
 }
 
 impl<'a> Run<'a> {
@@ -165,7 +165,7 @@ impl<'a> Run<'a> {
     }
 
     /// Optimizes one function. Returns the fuel that is left, too.
-    fn function(
+    pub(crate) fn function(
         &self,
         passes: &[&Pass],
         context: &Context,

@@ -3,7 +3,7 @@
 use jettison_graph::{Binary, Builder, Compare, Context, Graph, Module, Node, Type};
 use jettison_options::Options;
 use jettison_passes::Stays;
-use jettison_passes::findings::{Cause, Finding, findings};
+use jettison_passes::findings::{Cause, Finding, Trials, findings};
 
 /// The findings of `for (i = 0; ++i < n;) body(p, q + i)`, and the nodes that `body` returns.
 fn examine<const N: usize>(
@@ -24,7 +24,7 @@ fn examine<const N: usize>(
     build.ret(None);
     let mut module = Module { context, graphs: vec![graph] };
     let before = module.graphs[0].dump(&module.context).to_string();
-    let found = findings(&mut module, &Options::default());
+    let found = findings(&mut module, &Options::default(), Trials::Run);
     assert_eq!(module.graphs[0].dump(&module.context).to_string(), before);
     assert!(module.graphs[0].params.iter().all(|param| param.traits.is_empty()));
     (found, nodes.unwrap())

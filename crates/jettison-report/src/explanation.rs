@@ -57,6 +57,7 @@ pub struct Entry {
     pub profiled: bool,
     pub at: Mark,
     pub blocker: Option<Mark>,
+    pub culprit: Option<Mark>,
     #[serde(rename = "loop")]
     pub in_loop: Option<Place>,
     pub notes: Vec<String>,
@@ -219,6 +220,11 @@ impl Entry {
             profiled: first.is_profiled,
             at: filter.mark(&first.at, label),
             blocker: first.blocker.as_ref().map(|it| filter.mark(&it.at, first.blocker_label())),
+            culprit: first
+                .culprit
+                .as_ref()
+                .zip(first.culprit_label())
+                .map(|(it, label)| filter.mark(&it.at, label)),
             in_loop: filter.place(&first.in_loop),
             notes,
             fixes: first.advice(),

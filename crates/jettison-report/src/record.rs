@@ -133,6 +133,8 @@ pub struct Finding {
     pub is_updated: bool,
     pub reason: Reason,
     pub blocker: Option<Blocker>,
+    /// What is to blame inside a call that blocks it.
+    pub culprit: Option<Blocker>,
     /// At least so many other places in the source are in its way too.
     pub other_blockers: usize,
     pub fixes: Vec<Fix>,

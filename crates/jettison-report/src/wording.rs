@@ -60,6 +60,11 @@ impl Finding {
         }
     }
 
+    /// What to write beside the culprit.
+    pub fn culprit_label(&self) -> Option<String> {
+        Some(format!("because the call can lead to this {}", self.culprit.as_ref()?.noun()))
+    }
+
     fn why(&self, article: &str) -> String {
         let noun = self.blocker.as_ref().map_or("condition".into(), Blocker::noun);
         match self.reason {
@@ -93,7 +98,9 @@ impl Finding {
                 let name = printable(parameter);
                 let how = match self.language {
                     Language::C => "declare it `restrict`",
-                    Language::Cxx if name == "this" => "put `__restrict` after its parameter list",
+                    Language::Cxx if name == "this" => {
+                        "put `__restrict` after the parameter list, in the class too"
+                    }
                     Language::Cxx => "declare it `__restrict`",
                     Language::Rust => "take it as a reference, with no raw pointer or `Cell`",
                     Language::Ir => "mark it `noalias`",

@@ -4,9 +4,10 @@
 //! graph, by asking hoisting and promotion for their plans and committing none.
 
 mod steady;
+mod trial;
 
-use jettison_alias::{Facts, Location, Root};
-use jettison_graph::{Graph, Module, Node, Op, ParamTraits, Span, Touch};
+use jettison_alias::{Facts, Location};
+use jettison_graph::{Module, Node, Op, Span, Touch};
 use jettison_options::{Options, Stage};
 use rustc_hash::FxHashMap;
 
@@ -17,6 +18,13 @@ use crate::{Cx, Skip, Stays, hoist, promote};
 
 /// A finding lists at most this many nodes that block it.
 pub const MOST_BLOCKERS: usize = 32;
+
+/// Whether to optimize copies of each function, to fill in [`Finding::freed_by`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trials {
+    Run,
+    Skip,
+}
 
 /// Why an access is still in its loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +48,8 @@ pub struct Finding {
     pub updated: bool,
     /// If other accesses are the cause, those that may meet it, the most frequent first.
     pub blockers: Vec<Node>,
+    /// If the first blocker is a call, the index of the graph and the node in it that is to blame.
+    pub culprit: Option<(usize, Node)>,
     /// The index of a parameter that frees it when marked `noalias`, as a trial showed.
     pub freed_by: Option<usize>,
     /// How often it runs: in all if a profile counted the function's calls, else for each call.
@@ -47,8 +57,8 @@ pub struct Finding {
 }
 
 /// The findings of a module, by function and in the order of the code. The module is left as it was.
-pub fn findings(module: &mut Module, options: &Options) -> Vec<Finding> {
-    let options = &Options { eager: false, ..options.clone() };
+pub fn findings(module: &mut Module, options: &Options, trials: Trials) -> Vec<Finding> {
+    let options = &Options { eager: false, verify: false, dump: false, ..options.clone() };
     let facts = Facts::new(module, options);
     let Module { context, graphs } = module;
     let mut all = Vec::new();
@@ -56,29 +66,18 @@ pub fn findings(module: &mut Module, options: &Options) -> Vec<Finding> {
         if Skip::of(graph.policy).is_some() || !graph.live_nodes().any(|it| graph.is_theta(it)) {
             continue;
         }
-        let examine_as_is = |graph: &mut Graph| {
-            let cx = Cx::new(context, &facts, graph, options, Stage::Standalone);
-            examine(&mut Cx { function, ..cx })
-        };
-        let (mut found, suspects) = examine_as_is(graph);
-        for (param, candidates) in suspects.iter().enumerate().filter(|it| !it.1.is_empty()) {
-            let traits = graph.params[param].traits;
-            graph.params[param].traits |= ParamTraits::NO_ALIAS;
-            let (trial, _) = examine_as_is(graph);
-            graph.params[param].traits = traits;
-            for &index in candidates.iter().filter(|&&it| trial[it].cause == Cause::Unvisited) {
-                found[index].freed_by.get_or_insert(param);
-            }
+        let mut cx = Cx { function, ..Cx::new(context, &facts, graph, options, Stage::Standalone) };
+        let mut found = examine(&mut cx);
+        if trials == Trials::Run {
+            trial::restrict_parameters(&mut cx, &mut found);
         }
         all.append(&mut found);
     }
     all
 }
 
-/// A function's findings, and for each parameter the indices of those that it has a part in. Which
-/// nodes have a finding does not depend on what may alias.
-fn examine(cx: &mut Cx<'_>) -> (Vec<Finding>, Vec<Vec<usize>>) {
-    let (mut found, mut suspects) = (Vec::new(), vec![Vec::new(); cx.graph.params.len()]);
+fn examine(cx: &mut Cx<'_>) -> Vec<Finding> {
+    let mut found = Vec::new();
     let (mut motion, mut steady) = (Motion::default(), Steady::default());
     for span in outermost_loops(cx) {
         motion.focus(span);
@@ -100,11 +99,16 @@ fn examine(cx: &mut Cx<'_>) -> (Vec<Finding>, Vec<Vec<usize>>) {
                 }
                 _ => Vec::new(),
             };
-            for access in blockers.first().into_iter().flat_map(|&first| [node, first]) {
-                if let Some(param) = plain_parameter(cx, access) {
-                    suspects[param].push(found.len());
-                }
-            }
+            let culprit = blockers.first().and_then(|&call| {
+                cx.alias.behaviour(cx.graph, call)?;
+                let location = cx.alias.location(cx.graph, node);
+                let kind = match verdict {
+                    Cause::Refused(Stays::Observed { .. }) => Touch::READ,
+                    _ => Touch::WRITE,
+                };
+                let culprit = cx.alias.blame(cx.graph, call, &location, kind)?;
+                Some((culprit.function as usize, culprit.node))
+            });
             let calls = cx.graph.entry_count.unwrap_or(1) as f64;
             found.push(Finding {
                 function: cx.function,
@@ -113,12 +117,13 @@ fn examine(cx: &mut Cx<'_>) -> (Vec<Finding>, Vec<Vec<usize>>) {
                 cause: verdict,
                 updated: cell.is_some() || matches!(cx.graph.op(node), Op::Store(_)),
                 blockers,
+                culprit,
                 freed_by: None,
                 executions: calls * f64::from(runs(cx, &mut motion, node)),
             });
         }
     }
-    (found, suspects)
+    found
 }
 
 /// For each access that is part of a cell, the cell's bytes and what promotion says of it.
@@ -181,23 +186,4 @@ fn blockers(
 fn runs(cx: &Cx<'_>, motion: &mut Motion, node: Node) -> f32 {
     let point = Point::before(cx.graph, &cx.alias.outline, node);
     motion.frequencies(cx).per_iteration(cx.graph, &cx.alias.outline, point, None)
-}
-
-/// The parameter that a load or store goes through, unless it is `noalias` already.
-fn plain_parameter(cx: &mut Cx<'_>, access: Node) -> Option<usize> {
-    cx.graph.op(access).access()?;
-    let address = cx.alias.location(cx.graph, access).address;
-    let Root::Value(mut root) = cx.alias.base(address.base).root else { return None };
-    // A cursor is a loop variable whose first input is where it starts.
-    if let Op::Port(label) = cx.graph.op(root)
-        && cx.graph.is_entry(label)
-    {
-        let starts = cx.graph.inputs(root).min_by_key(|&input| cx.alias.outline.time(input))?;
-        let address = cx.alias.address(cx.graph, starts);
-        let Root::Value(start) = cx.alias.base(address.base).root else { return None };
-        root = start;
-    }
-    let Op::Param(index) = cx.graph.op(root) else { return None };
-    let traits = cx.graph.params[index as usize].traits;
-    (!traits.contains(ParamTraits::NO_ALIAS)).then_some(index as usize)
 }

@@ -2,21 +2,23 @@
 
 use std::collections::HashSet;
 
-use jettison_graph::{Builtin, Linkage, LoopHints, Node, Op, Traits, Type};
+use jettison_graph::{Builtin, Linkage, LoopHints, Module, Node, Op, Traits, Type};
+use jettison_llvm::Handles;
 use jettison_passes::Stays;
 use jettison_passes::findings::{Cause, Finding as Found};
 use jettison_report::record::{Access, Blocker, Finding, Fix, Language, Reason, Role};
 
-use super::source::Function;
+use super::source::{Function, Location};
 
 /// The finding, and the node that blocks it.
-pub fn describe(function: Function<'_>, found: &Found) -> (Finding, Option<Node>) {
+pub fn describe(module: &Module, handles: &Handles, found: &Found) -> (Finding, Option<Node>) {
+    let function = Function::new(module, handles, found.function);
     let graph = function.graph;
     let (reason, blocker) = reason(function, found);
     let mut at = function.describe(found.node);
-    let in_loop = function.site(found.theta);
-    if at.site.0.is_empty() && !in_loop.0.is_empty() {
-        (at.site, at.text) = (in_loop.clone(), None);
+    if at.site.0.is_empty() {
+        at.site = function.site(found.theta);
+        at.text = at.text.filter(|_| at.site.0.is_empty());
     }
     // Unrolling copies a blocker, but the user sees one.
     let place = |&node: &Node| function.site(node).own().map(|it| it.place.clone()).ok_or(node);
@@ -31,12 +33,15 @@ pub fn describe(function: Function<'_>, found: &Found) -> (Finding, Option<Node>
         },
         is_approximate: function.location(found.node).is_none() && at.text.is_none(),
         at,
-        in_loop,
+        in_loop: function.loop_start(found.theta).map(Location::site).unwrap_or_default(),
         is_versioned: graph
             .hints(found.theta)
             .intersects(LoopHints::NO_VERSIONING | LoopHints::VECTORIZED),
         reason,
-        blocker: blocker.map(|it| Blocker { role: role(function, it), at: function.describe(it) }),
+        blocker: blocker.map(|node| blocking(function, node)),
+        culprit: found
+            .culprit
+            .map(|(index, node)| blocking(Function::new(module, handles, index), node)),
         other_blockers: places.len().saturating_sub(1),
         is_updated: found.updated,
         fixes: fixes(function, found, reason),
@@ -68,6 +73,10 @@ fn reason(function: Function<'_>, found: &Found) -> (Reason, Option<Node>) {
         Stays::Unprofitable | Stays::OutOfFuel => (Reason::NoGain, None),
         Stays::Varies | Stays::Unavailable => (Reason::AppearedLate, None),
     }
+}
+
+fn blocking(function: Function<'_>, node: Node) -> Blocker {
+    Blocker { role: role(function, node), at: function.describe(node) }
 }
 
 fn role(function: Function<'_>, node: Node) -> Role {
@@ -119,7 +128,16 @@ fn fixes(function: Function<'_>, found: &Found, reason: Reason) -> Vec<Fix> {
         }
     }
     use Reason::{AddressIsLoaded, MayBeRead, MayBeWritten, MayFault, MayNotReturn};
-    if matches!(reason, MayBeWritten | MayBeRead | MayFault | MayNotReturn | AddressIsLoaded) {
+    // What a library call updates, such as a vector's length, is not the user's to keep elsewhere.
+    let site = function.site(found.node);
+    let is_same_call = |&blocker: &Node| {
+        function.site(blocker).own().map(|it| &it.place) == site.own().map(|it| &it.place)
+    };
+    let is_librarys =
+        site.library_call().is_some() && (found.updated || found.blockers.iter().any(is_same_call));
+    if !is_librarys
+        && matches!(reason, MayBeWritten | MayBeRead | MayFault | MayNotReturn | AddressIsLoaded)
+    {
         fixes.push(if found.updated { Fix::LocalAccumulator } else { Fix::LocalCopy });
     }
     fixes

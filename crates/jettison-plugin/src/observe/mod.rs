@@ -13,7 +13,7 @@ use std::sync::Mutex;
 use jettison_graph::{Context, Edits, Graph, Module, Op};
 use jettison_llvm::Handles;
 use jettison_options::{Options, Stage};
-use jettison_passes::findings::findings;
+use jettison_passes::findings::{Trials, findings};
 use jettison_passes::{Outcome, Report, Run};
 use jettison_report::record::{Drawing, FOLDER_VARIABLE, Finding, Record, Removal, Request};
 use jettison_report::{dot, names};
@@ -138,9 +138,11 @@ impl Audience {
     fn findings(&self, module: &mut Module, handles: &Handles, options: &Options) -> Vec<Finding> {
         // Unrolling copies an access, but the user sees one.
         let mut said = HashSet::new();
-        let described = findings(module, options).into_iter().map(|found| {
+        // Remarks suggest no fixes.
+        let trials = if self.request.is_some() { Trials::Run } else { Trials::Skip };
+        let described = findings(module, options, trials).into_iter().map(|found| {
             let function = Function::new(module, handles, found.function);
-            let (finding, related) = finding::describe(function, &found);
+            let (finding, related) = finding::describe(module, handles, &found);
             let place = finding.at.site.own().map(|it| it.place.clone()).ok_or(found.node);
             if self.remarks && said.insert((found.function, place, finding.access)) {
                 let (name, message) = (&format!("{:?}", finding.reason), &finding.headline());

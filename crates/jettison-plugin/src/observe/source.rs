@@ -121,11 +121,14 @@ impl<'a> Function<'a> {
         Some(self.handles.instruction(self.graph.origin(node)?))
     }
 
+    /// Where a loop's statement starts. Clang records that, but rustc does not.
+    pub fn loop_start(&self, theta: Node) -> Option<Location> {
+        let id = self.handles.loop_id(self.graph.origin(theta)?)?;
+        Location::new(unsafe { shim::jettison_shim_loop_start(id) })
+    }
+
     pub fn location(&self, node: Node) -> Option<Location> {
-        let origin = self.graph.origin(node)?;
-        let start =
-            self.handles.loop_id(origin).map(|id| unsafe { shim::jettison_shim_loop_start(id) });
-        start.and_then(Location::new).or_else(|| Location::of(self.handles.instruction(origin)))
+        self.loop_start(node).or_else(|| Location::of(self.instruction(node)?))
     }
 
     /// The place of a node, or of the next one that has a place: hoisting and merging drop lines.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::ops::Range;
 
-use crate::{Entry, Place};
+use crate::{Entry, Mark, Place};
 
 /// Marks that are at most this many lines apart share an excerpt.
 const NEAR: u32 = 6;
@@ -66,9 +66,8 @@ impl Sources {
     ) -> (Vec<Excerpt<'a>>, Vec<String>) {
         let (mut shown, missing): (Vec<_>, Vec<_>) =
             pointers(entry).partition(|it| self.line(&it.place.file, it.place.line).is_some());
-        let marks = [&entry.at].into_iter().chain(&entry.blocker);
-        let in_ir =
-            marks.filter_map(|it| Some(format!("`{}`: {}", it.instruction.as_ref()?, it.label)));
+        let in_ir = marks(entry)
+            .filter_map(|(_, it)| Some(format!("`{}`: {}", it.instruction.as_ref()?, it.label)));
         let sentences = missing.iter().map(|it| format!("{}: {}", it.place, it.label));
 
         shown.sort_by_key(|it| it.place);
@@ -76,7 +75,10 @@ impl Sources {
             a.place.file == b.place.file && b.place.line - a.place.line <= NEAR + context
         };
         let mut groups: Vec<_> = shown.chunk_by(is_near).collect();
-        groups.sort_by_key(|group| group.iter().map(|it| it.part as u8).min());
+        groups.sort_by_key(|group| {
+            let rank = |it: &Pointer| pointers(entry).position(|other| other.place == it.place);
+            group.iter().map(rank).min()
+        });
         let excerpts = groups.into_iter().map(|group| self.excerpt(group, context));
         (excerpts.collect(), in_ir.chain(sentences).collect())
     }
@@ -97,18 +99,15 @@ impl Sources {
     }
 }
 
+fn marks(entry: &Entry) -> impl Iterator<Item = (Part, &Mark)> {
+    let blockers = entry.blocker.iter().chain(&entry.culprit).map(|mark| (Part::Blocker, mark));
+    [(Part::Access, &entry.at)].into_iter().chain(blockers)
+}
+
 fn pointers(entry: &Entry) -> impl Iterator<Item = Pointer<'_>> {
-    let blocker = entry.blocker.as_ref();
-    let all = [
-        (Part::Access, entry.at.place.as_ref(), entry.at.label.as_str()),
-        (
-            Part::Blocker,
-            blocker.and_then(|it| it.place.as_ref()),
-            blocker.map_or("", |it| &it.label),
-        ),
-        (Part::Loop, entry.in_loop.as_ref(), "in this loop"),
-    ];
-    all.into_iter().filter_map(|(part, place, label)| Some(Pointer { part, place: place?, label }))
+    let marks = marks(entry).map(|(part, mark)| (part, &mark.place, mark.label.as_str()));
+    let all = marks.chain([(Part::Loop, &entry.in_loop, "in this loop")]);
+    all.filter_map(|(part, place, label)| Some(Pointer { part, place: place.as_ref()?, label }))
 }
 
 /// The operator or name that starts at a column. Debug info does not say where an expression ends.

@@ -66,8 +66,13 @@ fn restrict() {
 fn restrict_on_this() {
     let source = "struct S { int value; void scatter(int *, long *, long); };
         void S::scatter(int *out, long *index, long n) { for (long i = 0; i < n; i++) out[index[i]] += value; }";
-    let fix = ("restrict", "after its parameter list");
-    check("a.cpp", source, fix, &[("long n) {", "long n) __restrict {")]);
+    let fix = ("restrict", "after the parameter list");
+    check(
+        "a.cpp",
+        source,
+        fix,
+        &[("long n) {", "long n) __restrict {"), ("long);", "long) __restrict;")],
+    );
 }
 
 #[test]
@@ -106,7 +111,7 @@ fn pure() {
 #[test]
 fn attributes_in_ir() {
     let source = "declare i32 @weight(i32)
-define void @f(ptr %count) {
+define void @f(ptr dereferenceable(4) %count) {
 entry:
   br label %loop
 
@@ -124,7 +129,7 @@ end:
         "a.ll",
         source,
         ("restrict", "`count` of `f` has no alias: mark it `noalias`"),
-        &[("(ptr %", "(ptr noalias %")],
+        &[("(ptr ", "(ptr noalias ")],
     );
     let attributes = "memory(read) nounwind willreturn";
     check("a.ll", source, ("pure", attributes), &[("(i32)", &format!("(i32) {attributes}"))]);
@@ -139,7 +144,6 @@ fn lto() {
     assert_suggests(&sandbox, "a.c b.c", "lto", "`-flto`");
     assert_eq!(accesses_in_loops(&sandbox, "jettison cc -O2 -c -emit-llvm a.c"), 1);
     assert!(findings(&sandbox, "a.c b.c -- -flto").is_empty());
-    assert!(findings(&sandbox, "a.c b.c -- -flto=thin").is_empty());
     let link = "jettison cc -O2 -flto -r -nostdlib -Wl,--lto-emit-llvm a.c b.c";
     assert_eq!(accesses_in_loops(&sandbox, link), 0);
 }

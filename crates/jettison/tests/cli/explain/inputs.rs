@@ -24,8 +24,8 @@ fn a_compilation_database_is_followed_and_its_build_left_alone() {
 #[test]
 fn a_rust_program_is_explained_at_its_own_lines() {
     let source = "#[inline(never)]
-        fn grow(all: &mut Vec<Vec<u8>>, count: &std::cell::Cell<usize>) {
-            while all.len() < count.get() { all.push(std::env::args().count().to_string().into()) }
+        fn grow(all: &mut Vec<u32>, count: &std::cell::Cell<usize>) {
+            while all.len() < count.get() { all.push(std::process::id()) }
         }
         fn main() { grow(&mut Vec::new(), std::hint::black_box(&9.into())) }";
     let sandbox = with("app/src/main.rs", source);
@@ -36,6 +36,10 @@ fn a_rust_program_is_explained_at_its_own_lines() {
     let finding = found.iter().find(|it| is_get(it["at"]["label"].as_str().unwrap()));
     let place = &finding.unwrap_or_else(|| panic!("{found:?}"))["at"]["place"];
     assert_eq!((&place["file"], &place["line"]), (&json!("app/src/main.rs"), &json!(3)));
+    // Nobody can keep a vector's length or capacity in a variable of their own.
+    let mut pushes =
+        found.iter().filter(|it| it["at"]["label"].as_str().unwrap().ends_with("push`"));
+    assert!(pushes.all(|it| !it["fixes"].to_string().contains("local")), "{found:?}");
 }
 
 #[test]

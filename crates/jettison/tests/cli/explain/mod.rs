@@ -136,3 +136,18 @@ fn a_profile_outranks_the_estimate() {
     assert_eq!((&first["at"]["place"]["line"], &first["profiled"]), (&json!(2), &json!(true)));
     assert!((45_000.0..55_000.0).contains(&first["executions"].as_f64().unwrap()), "{first}");
 }
+
+#[test]
+fn it_points_into_the_callee() {
+    let source = "struct list { int length; };
+        __attribute__((noinline)) static void shrink(struct list *other, int by) {
+          other->length -= by;
+        }
+        void each(struct list *list, struct list **others) {
+          for (int i = 0; i < list->length; i++) shrink(others[i], i);
+        }";
+    let finding = &findings(&with("a.c", source), "a.c")[0];
+    let lines = ["at", "blocker", "culprit"].map(|part| &finding[part]["place"]["line"]);
+    assert_eq!(json!(lines), json!([6, 6, 3]));
+    assert_eq!(finding["culprit"]["label"], "because the call can lead to this store");
+}

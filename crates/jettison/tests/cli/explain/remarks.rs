@@ -22,7 +22,7 @@ fn remarks_change_no_code() {
 
 #[test]
 fn llvms_tools_read_the_record() {
-    let name = r#"it's: "a" #name"#;
+    let name = r#"key: "a" #name"#;
     let source = format!("int f(int *p) __asm__({name:?}); int f(int *p) {{ *p = 1; return *p; }}");
     let sandbox = with("b.c", &source);
     sandbox.write(
