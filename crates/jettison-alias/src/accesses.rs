@@ -214,7 +214,9 @@ impl Accesses {
         }
         let mut search = Search { aliasing, graph, location, seen_from };
         let end = self.count_until(span.end);
-        let near = end.saturating_sub(NEAR);
+        // Once the aids exist, they are quicker than a long look.
+        let is_far = self.listed > 0 && end > NEAR && self.entries[end - NEAR].time >= span.start;
+        let near = end.saturating_sub(if is_far { NEAR / 6 } else { NEAR });
         for entry in self.entries[near..end].iter().rev() {
             if entry.time < span.start {
                 return None;
@@ -287,6 +289,7 @@ impl Accesses {
         let skips_runs = Granules::<u32>::of(search.aliasing, location).is_some();
         let keys = [(Spares::Class, None), (Spares::ClassAndBase, Some(location.address.base))];
         let known = keys.map(|(_, base)| {
+            (top > bottom + 1).then_some(())?;
             let stretch = self.stretches.get(&(list, location.class, base)).copied();
             stretch.filter(|stretch| {
                 stretch.seen.contains(search.seen_from) && (skips_runs || base.is_none())

@@ -52,6 +52,8 @@ impl Aliasing<'_> {
                     Root::Value(from)
                         if Root::Value(from) != root
                             && low >= 0
+                            && (!matches!(graph.op(input), Op::Gep { .. })
+                                || graph.flags(input).contains(Flags::INBOUNDS))
                             && address.inset >= address.bounds.low as u32 =>
                     {
                         merges.extend((!merges.contains(&from)).then_some(from));

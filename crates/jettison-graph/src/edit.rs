@@ -306,11 +306,11 @@ impl Graph {
         self.unlink(node);
     }
 
-    /// Removes what can no longer run inside a node, now that exits were taken away: the joins that
+    /// Removes what can no longer run in a region, now that exits were taken away: the joins that
     /// nothing enters, and what follows a node that never completes.
-    pub fn remove_unreachable(&mut self, node: Node) {
-        let mut step = Step::Node(node);
-        while step != Step::End(node) {
+    pub fn remove_unreachable(&mut self, within: Region) {
+        let mut step = Step::Enter(within);
+        while step != Step::Leave(within) {
             match step {
                 Step::Enter(region)
                     if self.label(region).is_some_and(|label| self.exits(label).is_empty()) =>
@@ -324,7 +324,7 @@ impl Graph {
                 }
                 _ => {}
             }
-            step = self.step_after(step).expect("the walk comes to the node's end");
+            step = self.step_after(step).expect("the walk comes to the region's end");
         }
     }
 

@@ -7,7 +7,7 @@
 use std::cell::OnceCell;
 
 use cranelift_entity::packed_option::PackedOption;
-use jettison_graph::{Effects, Graph, LoopHints, Node, Op, Region, Step, Touch};
+use jettison_graph::{Binary, Effects, Flags, Graph, LoopHints, Node, Op, Region, Step, Touch};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Cx;
@@ -64,7 +64,7 @@ impl Certainty {
                     let ends = || {
                         graph.hints(node).contains(LoopHints::MUST_PROGRESS) && !inside.progresses
                     };
-                    if graph.is_theta(node) && !ends() {
+                    if graph.is_theta(node) && !ends() && !is_counted(graph, node) {
                         endless.insert(node);
                         inside.reach = 0;
                     }
@@ -160,6 +160,37 @@ impl Certainty {
             true
         })
     }
+}
+
+/// Whether a loop goes round by a branch on a counter that would be poison once it wrapped.
+fn is_counted(graph: &Graph, theta: Node) -> bool {
+    let Some(head) = graph.body(theta).and_then(|body| graph.label(body)) else { return false };
+    let counts = |back: Region, value: Node| {
+        let next =
+            if graph.op(value) == Op::Port(head) { graph.passed(back, value) } else { value };
+        let (flags, step) = (graph.flags(next), || graph.as_signed(graph.input(next, 1)));
+        let advances = match graph.op(next) {
+            Op::Binary(Binary::Add) => {
+                flags.intersects(Flags::NUW | Flags::NSW) && step().is_some_and(|step| step != 0)
+            }
+            Op::Gep { offset } => {
+                flags.contains(Flags::INBOUNDS) && offset != 0 && graph.inputs(next).len() == 1
+            }
+            _ => false,
+        };
+        advances
+            && graph.op(graph.input(next, 0)) == Op::Port(head)
+            && graph.passed(back, graph.input(next, 0)) == next
+    };
+    let is_tested = |back: Region| {
+        let test =
+            graph.owner(back).filter(|&it| graph.op(it) == Op::Branch).map(|it| graph.input(it, 0));
+        test.is_some_and(|test| {
+            matches!(graph.op(test), Op::Compare(_))
+                && graph.inputs(test).any(|it| counts(back, it))
+        })
+    };
+    matches!(*graph.exits(head), [a, b] if is_tested(if a == graph.prologue(theta) { b } else { a }))
 }
 
 /// Whether control that enters a region's owner is sure to enter the region.

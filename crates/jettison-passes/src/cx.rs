@@ -21,6 +21,8 @@ pub struct Cx<'a> {
     pub(crate) fuel: u64,
     /// Whether the graph changed since `alias` took its outline.
     pub(crate) stale: bool,
+    /// Whether forwarding has met a gamma with a constant predicate.
+    pub(crate) has_known_branch: bool,
     pub(crate) statistics: Statistics,
     pub(crate) remarks: Vec<Remark>,
 }
@@ -43,6 +45,7 @@ impl<'a> Cx<'a> {
             pass: "read",
             fuel: 0,
             stale: false,
+            has_known_branch: false,
             statistics: Statistics::default(),
             remarks: Vec::new(),
         }
@@ -103,12 +106,22 @@ impl<'a> Cx<'a> {
     /// Runs `work`, and adds its time to `phase` if statistics are wanted.
     #[inline]
     pub fn timed<T>(&mut self, phase: &'static str, work: impl FnOnce(&mut Self) -> T) -> T {
-        let start = (self.options.stats != Stats::Off).then(Instant::now);
+        let start = self.start_timer();
         let result = work(self);
+        self.stop_timer(phase, start);
+        result
+    }
+
+    #[inline]
+    pub(crate) fn start_timer(&self) -> Option<Instant> {
+        (self.options.stats != Stats::Off).then(Instant::now)
+    }
+
+    #[inline]
+    pub(crate) fn stop_timer(&mut self, phase: &'static str, start: Option<Instant>) {
         if let Some(start) = start {
             self.statistics.add_time(phase, start.elapsed());
         }
-        result
     }
 
     /// Brings `alias` up to date with the rewrites so far. It costs a walk of the function.

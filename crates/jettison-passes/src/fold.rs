@@ -3,7 +3,7 @@
 //! Flags are ignored: where they would make the result poison, any value will do.
 
 use jettison_graph::{
-    Binary, Cast, Compare, Constant, Graph, Node, Op, Type, sign_extend, truncate,
+    Binary, Cast, Compare, Constant, Graph, Node, Op, Region, Type, sign_extend, truncate,
 };
 
 pub enum Folded {
@@ -164,4 +164,16 @@ fn cast(graph: &Graph, op: Cast, value: Node, ty: Type) -> Option<Folded> {
         (Cast::SExt, _) => graph.as_signed(value).map(|value| Folded::Bits(value as u64)),
         _ => None,
     }
+}
+
+/// The arm that a gamma takes when its predicate is `value`.
+pub fn arm_for(graph: &Graph, gamma: Node, value: u64) -> Option<Region> {
+    let index = match graph.op(gamma) {
+        Op::Branch => 1 - value as u32,
+        Op::Switch(cases) => {
+            graph.cases[cases].iter().find(|it| it.0 == Constant::Bits(value)).map_or(0, |it| it.1)
+        }
+        _ => return None,
+    };
+    Some(graph.regions(gamma)[index as usize])
 }

@@ -38,6 +38,7 @@ pub mod hoist;
 pub mod motion;
 pub mod paths;
 mod promote;
+mod prune;
 mod remark;
 mod report;
 mod reshape;

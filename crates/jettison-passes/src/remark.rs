@@ -89,6 +89,8 @@ named! {
         Carry = "carry",
         /// A store was deleted because another overwrites it, or its object dies, before any read.
         DeadStore = "dead-store",
+        /// A store in a loop was deleted because the next loop overwrites each element.
+        DeadFill = "dead-fill",
         /// A store was deleted because its value is already there.
         RedundantStore = "redundant-store",
         /// A store moved to the paths that do not overwrite it.

@@ -218,5 +218,5 @@ fn commit(cx: &mut Cx<'_>, it: Loop, plan: &Plan) {
         cx.graph.remove(node);
     }
     cx.graph.set_exit(plan.rare, end, &plan.needed);
-    cx.graph.remove_unreachable(it.theta);
+    cx.graph.remove_unreachable(it.body);
 }

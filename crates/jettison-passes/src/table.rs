@@ -3,11 +3,12 @@
 use jettison_options::Stage;
 
 use crate::Rewrite::{
-    FirstUse, HoistLoad, HoistRegion, HoistStore, Promote, PromoteGuarded, Split,
+    FirstUse, Fold, FoldBranch, HoistLoad, HoistRegion, HoistStore, Promote, PromoteGuarded, Reuse,
+    Split,
 };
 use crate::{
-    Cx, Rewrite, carry, clean, dead_stores, first_use, forward, hoist, promote, resolve, sink,
-    split,
+    Cx, Rewrite, carry, clean, dead_stores, first_use, forward, hoist, promote, prune, resolve,
+    sink, split,
 };
 
 /// A row of the pipeline. A [`Run`](crate::Run) takes any list of them, so a pass can be your own:
@@ -64,8 +65,9 @@ pub const PASSES: &[Pass] = &[
         name: "forward",
         run: forward::run,
         applies: is_early,
-        woken_by: &[HoistLoad, HoistStore, Promote, PromoteGuarded, FirstUse],
+        woken_by: &[FoldBranch, HoistLoad, HoistStore, Promote, PromoteGuarded, FirstUse],
     },
+    Pass { name: "prune", run: prune::run, applies: prune::applies, woken_by: &[Fold, Reuse] },
     Pass {
         name: "hoist",
         run: hoist::run,

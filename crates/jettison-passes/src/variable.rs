@@ -94,7 +94,7 @@ pub fn tidy_ports(graph: &mut Graph, outline: &Outline, ports: &[Node]) {
             graph.replace(port, value);
         }
     }
-    let Some(&oldest) = ports.first() else { return };
+    let Some(&oldest) = ports.first().filter(|_| ports.len() <= 2 * MOST_TWINS) else { return };
     for &port in ports.iter().rev() {
         let (Op::Port(label), true) = (graph.op(port), graph.is_live(port)) else { continue };
         let mut older = graph.ports(label).take(MOST_TWINS).filter(|&other| other < oldest);

@@ -8,6 +8,7 @@
 //! function counts as a read, unless the object dies with it. No path is followed round a loop that
 //! changes the address. A store that only a few early exits need [moves to those](partial).
 
+mod fills;
 mod killers;
 mod partial;
 
@@ -36,7 +37,7 @@ pub fn run(cx: &mut Cx<'_>) {
     let (killers, stores) = Killers::new(cx);
     let (motion, work, seen) = Default::default();
     let mut pass =
-        Eliminator { killers, motion, allowance: 4 * whole.end as usize + 256, work, seen };
+        Eliminator { killers, motion, allowance: whole.end as usize / 2 + 1024, work, seen };
     pass.motion.focus(whole);
     for (store, location) in stores {
         if pass.killers.may_kill(cx, store, &location) || is_mortal(cx, &location, Op::Return) {
@@ -47,6 +48,7 @@ pub fn run(cx: &mut Cx<'_>) {
             cx.note(store, result);
         }
     }
+    pass.remove_overwritten_fills(cx);
 }
 
 /// Whether nothing can read a location once the function is left in this way.

@@ -96,6 +96,9 @@ impl Forwarder<'_, '_> {
                     self.memory.add_store(self.cx, node, &location);
                 }
             }
+            Op::Branch | Op::Switch(_) if graph.as_unsigned(graph.input(node, 0)).is_some() => {
+                self.cx.has_known_branch = true
+            }
             Op::Branch | Op::Switch(_) if self.cx.options.predicates => {
                 self.tests.note(graph, node);
                 self.conditions.note(graph, &self.cx.alias.outline, node);
@@ -147,7 +150,9 @@ impl Forwarder<'_, '_> {
             self.cx
                 .fire_from(self.rewrite_for(known, load), load, known.source())
                 .map_err(Failure::Stays)?;
+            let start = self.cx.start_timer();
             self.commit(load, known);
+            self.cx.stop_timer("forward-rewriting", start);
             let constant = wanted.location.class.read_only;
             self.cx.count(
                 if constant { Count::ConstantLoadsForwarded } else { Count::LoadsForwarded },

@@ -73,14 +73,14 @@ pub struct Plans {
     pub data: PrimaryMap<Plan, PlanData>,
     /// The value of a location at a label. Each is searched for once, which keeps the pass linear.
     pub known: FxHashMap<Key, Plan>,
-    /// How many more inputs the ports of wide labels may have. Distance is never limited, but a port
+    /// How many more inputs the ports of wide labels and irreducible loops may have. Distance is never limited, but a port
     /// for each of a thousand locations at a label with a thousand exits would be.
     pub allowance: usize,
 }
 
 impl Plans {
     pub fn new(nodes: usize) -> Self {
-        Self { data: PrimaryMap::new(), known: FxHashMap::default(), allowance: 4 * nodes + 1024 }
+        Self { data: PrimaryMap::new(), known: FxHashMap::default(), allowance: nodes + 2048 }
     }
 
     /// Forgets the plans from `first` on that were right only if one load's whole plan was built.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Cx;
-use crate::fold::compare;
+use crate::fold::{arm_for, compare};
 use crate::paths::Point;
 
 /// Only the first few tests of a label's ports are kept: each load looks at all of them.
@@ -24,18 +24,6 @@ fn tested_port(graph: &Graph, gamma: Node) -> Node {
         }
         _ => predicate,
     }
-}
-
-/// The arm that a gamma takes when its predicate is `value`.
-pub fn arm_for(graph: &Graph, gamma: Node, value: u64) -> Option<Region> {
-    let index = match graph.op(gamma) {
-        Op::Branch => 1 - value as u32,
-        Op::Switch(cases) => {
-            graph.cases[cases].iter().find(|it| it.0 == Constant::Bits(value)).map_or(0, |it| it.1)
-        }
-        _ => return None,
-    };
-    Some(graph.regions(gamma)[index as usize])
 }
 
 impl Tests {

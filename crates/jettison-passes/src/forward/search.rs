@@ -269,8 +269,10 @@ impl Forwarder<'_, '_> {
             Shape::Merge(label) => {
                 let exits = self.cx.graph.exits(label);
                 let exit = exits[index];
-                self.plans.allowance =
-                    self.plans.allowance.checked_sub((exits.len() > NARROW).into())?;
+                let graph = &*self.cx.graph;
+                let is_wide = exits.len() > NARROW
+                    || graph.is_entry(label) && graph.entries(graph.holder(label)).len() > NARROW;
+                self.plans.allowance = self.plans.allowance.checked_sub(is_wide.into())?;
                 Some((self.at_exit(wanted, label, exit)?, Point::end(&self.cx.alias.outline, exit)))
             }
             Shape::Select(condition) => Some((
@@ -559,11 +561,26 @@ impl Forwarder<'_, '_> {
         point: Point,
         event: Time,
     ) -> Result<Back, Failure> {
-        let mut loops = SmallVec::<[Node; 4]>::new();
-        let back = look_back(self.cx.graph, &self.cx.alias.outline, point, event, |theta| {
-            loops.push(theta);
-            false
-        });
+        let (mut loops, mut all) = (SmallVec::<[Node; 4]>::new(), false);
+        // The innermost loop decides most searches, so the others are listed only if it is clean.
+        let back = loop {
+            loops.clear();
+            let back = look_back(self.cx.graph, &self.cx.alias.outline, point, event, |theta| {
+                loops.push(theta);
+                !all
+            });
+            let Some(&theta) = loops.first() else { return Ok(back) };
+            if std::mem::replace(&mut all, true) {
+                break back;
+            }
+            if self.memory.write_in_loop(self.cx, location, theta, self.now).is_some() {
+                let is_seen = self.cx.alias.outline.loop_span(self.cx.graph, theta).end < self.now;
+                return if is_seen { Ok(back) } else { Err(Failure::TooEarly) };
+            }
+        };
+        if loops.len() == 1 {
+            return Ok(back);
+        }
         // A write in a loop is one in the loop around it too, unless control never gets back to that.
         let (graph, alias) = (&*self.cx.graph, &self.cx.alias);
         let rejoins = |&inner: &Node, &outer: &Node| {

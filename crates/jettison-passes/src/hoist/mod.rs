@@ -13,7 +13,7 @@ use cranelift_entity::EntitySet;
 use jettison_graph::{Access, Effects, Node, Op, Place, Span, Step, Time, Touch};
 
 use crate::motion::{Motion, may_leave, only_computes, outermost_loops};
-use crate::paths::Point;
+use crate::paths::{Point, outlives_label, sole_input};
 use crate::{Count, Cx, Rewrite, Stays};
 
 /// A node leaves a loop if it would run at least this often for each time that the loop is entered.
@@ -41,10 +41,8 @@ pub fn run(cx: &mut Cx<'_>) {
         motion.focus(span);
         for time in span.start..=span.end {
             match cx.alias.outline.step(time) {
-                Step::Node(node)
-                    if cx.graph.is_port(node)
-                        || cx.graph.has_regions(node)
-                        || steering.contains(node) => {}
+                Step::Node(node) if cx.graph.is_port(node) => forget_if_unchanging(cx, node),
+                Step::Node(node) if cx.graph.has_regions(node) || steering.contains(node) => {}
                 Step::Node(node) => {
                     let result = plan(cx, &mut motion, node)
                         .and_then(|rise| commit(cx, &mut motion, node, rise));
@@ -58,6 +56,18 @@ pub fn run(cx: &mut Cx<'_>) {
         }
     }
     cx.count_nodes(Count::NodesAfterHoisting);
+}
+
+/// Replaces a loop variable that never changes by its first value, so that its users can rise.
+fn forget_if_unchanging(cx: &mut Cx<'_>, port: Node) {
+    if let Op::Port(label) = cx.graph.op(port)
+        && cx.graph.is_entry(label)
+        && let Some(value) = sole_input(cx.graph, port)
+        && outlives_label(cx.graph, &cx.alias.outline, value, label)
+        && cx.fire_unless_new(Rewrite::Fold, port).is_ok()
+    {
+        cx.graph.replace(port, value);
+    }
 }
 
 /// The constants that decide a gamma, directly or through a port. They say which paths are possible.
