@@ -37,9 +37,21 @@ fn build_plugin(out: &Path) -> Result<(PathBuf, String)> {
     // folder for the whole profile keeps the nested build incremental.
     let target_dir = out.ancestors().nth(3).ok_or("OUT_DIR is too shallow")?.join("plugin");
     let profile = if env::var("PROFILE")? == "release" { "release" } else { "dev" };
+    // The passes lean on small accessors in other crates. An incremental build wants to be quick instead.
+    println!("cargo::rerun-if-env-changed=CARGO_INCREMENTAL");
+    let whole_program = env::var_os("CARGO_INCREMENTAL").is_none_or(|it| it != "1");
     let output = Command::new(env::var("CARGO")?)
         .args(["build", "--package=jettison-plugin", "--lib", "--profile", profile])
         .args(["--message-format=json-render-diagnostics", "--target", &env::var("TARGET")?])
+        .args(
+            whole_program
+                .then_some([
+                    "--config=profile.release.lto=true",
+                    "--config=profile.release.codegen-units=1",
+                ])
+                .into_iter()
+                .flatten(),
+        )
         .arg("--manifest-path")
         .arg(manifest(out)?)
         .arg("--target-dir")

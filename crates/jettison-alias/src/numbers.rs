@@ -9,7 +9,6 @@ use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use jettison_graph::{Context, Effects, Flags, Graph, Node, Op, Outline, Time};
 use rustc_hash::{FxHashMap, FxHasher};
-use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Default)]
 struct Numbered {
@@ -52,6 +51,7 @@ impl Numbers {
         self.of.clear();
         self.of.resize(graph.node_count());
         self.by_hash.clear();
+        self.by_hash.reserve(graph.node_count() / 4);
     }
 
     #[inline]
@@ -65,80 +65,83 @@ impl Numbers {
     }
 
     /// Numbers a node afresh, as after one of its inputs was replaced.
-    pub fn renew(
-        &mut self,
-        context: &Context,
-        graph: &Graph,
-        outline: &Outline,
-        node: Node,
-    ) -> Node {
-        let mut next = Some(node);
-        while let Some(current) = next {
-            let follows = match graph.op(current) {
-                Op::Port(label) => !graph.is_entry(label),
-                _ => is_function(context, graph, current),
-            };
-            let waiting = self.pending.len();
-            if follows {
-                self.pending.push(current);
-                for input in graph.inputs(current).filter(|&input| self.of[input].number.is_none())
-                {
-                    self.pending.push(input);
+    #[inline]
+    pub fn renew(&mut self, context: &Context, graph: &Graph, outline: &Outline, node: Node) -> Node {
+        let mut current = node;
+        loop {
+            match self.number(context, graph, outline, current) {
+                Ok(numbered) => {
+                    self.of[current] = numbered;
+                    let Some(user) = self.pending.pop() else { return numbered.number.unwrap() };
+                    current = user;
+                }
+                Err(input) => self.pending.push(std::mem::replace(&mut current, input)),
+            }
+        }
+    }
+
+    /// The number of a node, or else an input that has to be numbered first.
+    fn number(&mut self, context: &Context, graph: &Graph, outline: &Outline, node: Node) -> Result<Numbered, Node> {
+        let op = graph.op(node);
+        if let Op::Port(label) = op {
+            let own = Numbered { number: node.into(), born: outline.label_time(graph, label) };
+            let mut shared = None;
+            for input in graph.inputs(node).filter(|_| !graph.is_entry(label)) {
+                let numbered = self.known(graph, input)?;
+                if shared.get_or_insert(numbered).number != numbered.number {
+                    return Ok(own);
                 }
             }
-            if self.pending.len() <= waiting + 1 {
-                self.pending.truncate(waiting);
-                self.of[current] = self.number(graph, outline, current, follows);
-            }
-            next = self.pending.pop();
-            while next.is_some_and(|it| it != node && self.of[it].number.is_some()) {
-                next = self.pending.pop();
-            }
+            return Ok(shared.unwrap_or(own));
         }
-        self.of[node].number.unwrap()
-    }
-
-    /// The number of a node whose inputs, if they matter, have theirs.
-    fn number(&mut self, graph: &Graph, outline: &Outline, node: Node, follows: bool) -> Numbered {
-        if let Op::Port(label) = graph.op(node) {
-            let mut inputs = graph.inputs(node).map(|input| self.of[input]);
-            let shared = inputs
-                .next()
-                .filter(|first| follows && inputs.all(|other| other.number == first.number));
-            return shared.unwrap_or_else(|| Numbered {
-                number: node.into(),
-                born: outline.label_time(graph, label),
-            });
+        if graph.floats(node) || !is_function(context, graph, node) {
+            return Ok(Numbered { number: node.into(), born: outline.time(node) });
         }
-        if !follows || graph.floats(node) {
-            return Numbered { number: node.into(), born: outline.time(node) };
+        let mut born = 0;
+        for input in graph.inputs(node) {
+            born = born.max(self.known(graph, input)?.born);
         }
-        let (op, inputs) = self.key(graph, node);
-        let born = inputs.iter().map(|&input| self.born(input)).max().unwrap_or(0);
-        let mut hasher = FxHasher::default();
+        let ((op, swaps), mut hasher) = (self.oriented(graph, node), FxHasher::default());
         (op, graph.ty(node), graph.flags(node)).hash(&mut hasher);
-        inputs.iter().for_each(|input| input.hash(&mut hasher));
-        let first = *self.by_hash.entry(hasher.finish()).or_insert(node);
-        let same = first != node
-            && self.of[first].number == first.into()
-            && (graph.ty(first), graph.flags(first)) == (graph.ty(node), graph.flags(node))
-            && self.key(graph, first) == (op, inputs);
-        Numbered { number: if same { first } else { node }.into(), born }
+        for index in 0..graph.stored_inputs(node).len() {
+            self.input_number(graph, node, index ^ swaps).hash(&mut hasher);
+        }
+        let hash = hasher.finish();
+        let first = *self.by_hash.entry(hash).or_insert(node);
+        let same = first != node && self.of[first].number == first.into() && self.are_equal(graph, first, node);
+        Ok(Numbered { number: if same { first } else { node }.into(), born })
     }
 
-    /// A node's operation and the numbers of its inputs, in a canonical order.
     #[inline]
-    fn key(&self, graph: &Graph, node: Node) -> (Op, SmallVec<[Node; 4]>) {
-        let mut inputs: SmallVec<[Node; 4]> = graph
-            .inputs(node)
-            .map(|input| self.of[input].number.expand().unwrap_or(input))
-            .collect();
-        let op = match graph.op(node) {
-            Op::Binary(op) if op.commutes() && inputs[0] > inputs[1] => Op::Binary(op),
-            Op::Compare(op) if inputs[0] > inputs[1] => Op::Compare(op.swapped()),
-            op => return (op, inputs),
-        };
-        inputs.swap(0, 1);
-        (op, inputs)
+    fn known(&self, graph: &Graph, node: Node) -> Result<Numbered, Node> {
+        match self.of[node] {
+            numbered if numbered.number.is_some() => Ok(numbered),
+            _ if graph.floats(node) => Ok(Numbered { number: node.into(), born: 0 }),
+            _ => Err(node),
+        }
+    }
+
+    #[inline]
+    fn input_number(&self, graph: &Graph, node: Node, index: usize) -> Node {
+        let input = graph.input(node, index);
+        self.of[input].number.expand().unwrap_or(input)
+    }
+
+    /// A node's operation with its two inputs in ascending order, and 1 if that exchanges them.
+    #[inline]
+    fn oriented(&self, graph: &Graph, node: Node) -> (Op, usize) {
+        let descends = || self.input_number(graph, node, 0) > self.input_number(graph, node, 1);
+        match graph.op(node) {
+            Op::Binary(op) if op.commutes() && descends() => (Op::Binary(op), 1),
+            Op::Compare(op) if descends() => (Op::Compare(op.swapped()), 1),
+            op => (op, 0),
+        }
+    }
+
+    fn are_equal(&self, graph: &Graph, a: Node, b: Node) -> bool {
+        let ((op, a_swaps), (other, b_swaps)) = (self.oriented(graph, a), self.oriented(graph, b));
+        let shape = |node| (graph.ty(node), graph.flags(node), graph.stored_inputs(node).len());
+        let same = |index| self.input_number(graph, a, index ^ a_swaps) == self.input_number(graph, b, index ^ b_swaps);
+        op == other && shape(a) == shape(b) && (0..shape(a).2).all(same)
     }
 }

@@ -158,6 +158,7 @@ impl BehaviourData {
         }
     }
 
+    #[inline]
     pub fn passing(&self, argument: usize) -> Passing {
         self.passing
             .get(argument)
@@ -166,6 +167,7 @@ impl BehaviourData {
     }
 
     /// All of its accesses together.
+    #[inline]
     pub fn touch(&self) -> Touch {
         let copies = self.passing.iter().any(|passing| passing.by_value.is_some());
         let copied = if copies { Touch::READ } else { Touch::empty() };
@@ -173,6 +175,7 @@ impl BehaviourData {
     }
 
     /// Whether control always comes back to the caller in the normal way.
+    #[inline]
     pub fn returns(&self) -> bool {
         self.traits.contains(Traits::NO_UNWIND | Traits::WILL_RETURN)
     }

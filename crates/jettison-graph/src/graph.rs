@@ -302,11 +302,13 @@ impl Graph {
     }
 
     /// The arguments of a call, without its callee.
+    #[inline]
     pub fn arguments(&self, call: Node) -> impl ExactSizeIterator<Item = Node> + Clone {
         self.inputs(call).take(self.stored_inputs(call).len() - 1)
     }
 
     /// The symbol that a direct call names.
+    #[inline]
     pub fn callee(&self, call: Node) -> Option<Symbol> {
         match self.op(self.inputs(call).next_back()?) {
             Op::Const(Constant::Address { symbol, offset: 0 }) => Some(symbol),
@@ -315,6 +317,7 @@ impl Graph {
     }
 
     /// The variable indices of a GEP, each with its scale.
+    #[inline]
     pub fn gep_terms(&self, gep: Node) -> impl Iterator<Item = (Node, i64)> {
         let scale = |node| self.as_signed(node).expect("a GEP's scale is a constant");
         self.stored_inputs(gep)[1..]
@@ -383,16 +386,19 @@ impl Graph {
         self.has_regions(node) && !matches!(self.op(node), Op::Scope | Op::Theta(_))
     }
 
+    #[inline]
     pub fn prologue(&self, theta: Node) -> Region {
         self.regions(theta)[0]
     }
 
     /// The regions of a theta that repeat.
+    #[inline]
     pub fn entries(&self, theta: Node) -> &[Region] {
         &self.regions(theta)[1..]
     }
 
     /// The one entry of a theta that starts there at once, as every natural loop does.
+    #[inline]
     pub fn body(&self, theta: Node) -> Option<Region> {
         match *self.regions(theta) {
             [prologue, body]
@@ -451,6 +457,7 @@ impl Graph {
     }
 
     /// The value that the exit of `region` passes to `port`.
+    #[inline]
     pub fn passed(&self, region: Region, port: Node) -> Node {
         self.input(port, self.exit_index(region))
     }
@@ -460,6 +467,7 @@ impl Graph {
         self.regions[arm].weight.checked_sub(1)
     }
 
+    #[inline]
     pub fn landing(&self, region: Region) -> Landing {
         self.regions[region].landing
     }
@@ -495,6 +503,7 @@ impl Graph {
         self.labels[label].exits.as_slice(&self.region_lists)
     }
 
+    #[inline]
     pub fn ports(&self, label: Label) -> impl Iterator<Item = Node> {
         let first = match self.target(label) {
             Target::Start(region) => self.first(region),

@@ -126,6 +126,7 @@ impl Context {
             .after(offset.try_into().ok()?)
     }
 
+    #[inline]
     pub fn delta(&self, symbol: Symbol) -> Option<&Delta> {
         if let SymbolKind::Variable(delta) = &self.symbols[symbol].kind {
             Some(delta)

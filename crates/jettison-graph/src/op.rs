@@ -71,6 +71,7 @@ pub enum Op {
 
 impl Op {
     /// The details of a load, store or atomic update.
+    #[inline]
     pub fn access(self) -> Option<Access> {
         match self {
             Self::Load(access) | Self::Store(access) | Self::Atomic(access) => Some(access),
@@ -78,6 +79,7 @@ impl Op {
         }
     }
 
+    #[inline]
     pub fn tags(self) -> AliasTags {
         if let Self::Call(_, tags) = self {
             tags
@@ -95,6 +97,20 @@ impl Op {
             _ => {}
         }
         self
+    }
+
+    /// Whether it is one of the common operations that have no effect, but for a division's trap.
+    #[inline]
+    pub fn is_pure(self) -> bool {
+        matches!(
+            self,
+            Self::Port(_)
+                | Self::Binary(_)
+                | Self::Compare(_)
+                | Self::Cast(_)
+                | Self::Select
+                | Self::Gep { .. }
+        )
     }
 
     /// Whether control never passes it.

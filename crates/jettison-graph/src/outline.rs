@@ -108,6 +108,7 @@ impl Outline {
         self.times[node] = time;
     }
 
+    #[inline]
     pub fn time_of(&self, place: Place) -> Time {
         match place {
             Place::Before(node) => self.time(node),

@@ -26,11 +26,13 @@ impl Type {
     pub const I64: Self = Self::Int(64);
     pub const PTR: Self = Self::Ptr(0);
 
+    #[inline]
     pub fn is_pointer(self) -> bool {
         matches!(self, Self::Ptr(_))
     }
 
     /// The width of an integer type.
+    #[inline]
     pub fn int_bits(self) -> Option<u32> {
         if let Self::Int(bits) = self { Some(bits) } else { None }
     }
@@ -113,6 +115,7 @@ impl Default for DataLayout {
 }
 
 impl DataLayout {
+    #[inline]
     pub fn space(&self, number: u32) -> AddressSpace {
         self.spaces.iter().find(|space| space.0 == number).unwrap_or(&self.spaces[0]).1
     }
@@ -139,6 +142,7 @@ impl Context {
         }
     }
 
+    #[inline]
     pub fn shape(&self, ty: Type) -> Option<&Shape> {
         if let Type::Compound(compound) = ty { Some(&self.compounds[compound].shape) } else { None }
     }

@@ -42,6 +42,7 @@ impl Certainty {
         for &step in outline.steps() {
             barriers.push(barrier);
             match step {
+                Step::Node(node) if graph.op(node).is_pure() => {}
                 Step::Node(node) => {
                     if graph.has_regions(node) {
                         let fresh =

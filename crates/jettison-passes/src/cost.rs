@@ -182,6 +182,7 @@ fn classify(cx: &Cx<'_>) -> (EntitySet<Region>, EntitySet<Region>) {
                 labels.extend(graph.label(region));
             }
             Step::End(_) | Step::Enter(_) => {}
+            Step::Node(node) if graph.op(node).is_pure() => {}
             Step::Node(node) => {
                 if graph.is_gamma(node) {
                     cold = graph.regions(node).iter().all(|&arm| regions.contains(arm));

@@ -155,7 +155,7 @@ fn a_user_rises_only_to_a_node_with_other_state() {
 fn constants_that_steer_stay_and_others_rise() {
     let (module, (steering, integers)) = hoisted(|build, it| {
         let mut steering = Vec::new();
-        let flag = build.repeat(&[], |build, _| {
+        let flag = build.repeat(&[it.second], |build, _| {
             steering.push(constant(build, Type::BOOL, 1));
             (it.first, steering.clone())
         });
