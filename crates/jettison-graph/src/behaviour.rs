@@ -122,6 +122,11 @@ impl PointerFacts {
 pub struct Behaviour(u32);
 entity_impl!(Behaviour, "behaviour");
 
+impl Behaviour {
+    /// Every context has it, so that passes can declare scopes. Such a call has poison for its callee.
+    pub const SCOPE_DECLARATION: Self = Self(0);
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BehaviourData {
     /// Accesses through pointer arguments.
@@ -155,6 +160,15 @@ impl BehaviourData {
             builtin: None,
             passing: Vec::new(),
             result: PointerFacts::default(),
+        }
+    }
+
+    pub(crate) fn scope_declaration() -> Self {
+        let harmless = Traits::NO_UNWIND | Traits::WILL_RETURN | Traits::NO_FREE | Traits::NO_SYNC;
+        Self {
+            inaccessible: Touch::all(),
+            builtin: Some(Builtin::ScopeDeclaration),
+            ..Self::touching(Touch::empty(), harmless | Traits::NO_CALLBACK)
         }
     }
 

@@ -15,7 +15,7 @@ pub struct Module {
 }
 
 /// What all graphs of a module share. Passes only read it, so they can run in parallel.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Context {
     pub source_file: String,
     pub layout: DataLayout,
@@ -27,6 +27,22 @@ pub struct Context {
     pub tbaa_types: PrimaryMap<TbaaType, TbaaTypeData>,
     /// The tags that an access to `errno` has. Empty if they are not known.
     pub errno_tbaa: Vec<Tbaa>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self {
+            source_file: String::new(),
+            layout: DataLayout::default(),
+            symbols: PrimaryMap::new(),
+            compounds: PrimaryMap::new(),
+            constants: PrimaryMap::new(),
+            behaviours: [BehaviourData::scope_declaration()].into_iter().collect(),
+            tbaa: PrimaryMap::new(),
+            tbaa_types: PrimaryMap::new(),
+            errno_tbaa: Vec::new(),
+        }
+    }
 }
 
 /// A global variable or function.

@@ -35,6 +35,7 @@ mod first_use;
 mod fold;
 mod forward;
 pub mod hoist;
+mod induction;
 pub mod motion;
 pub mod paths;
 mod promote;
@@ -48,6 +49,7 @@ pub mod speculation;
 mod split;
 mod table;
 pub mod variable;
+mod version;
 
 pub use cx::Cx;
 pub use driver::{Error, Observer, Run, check_options, guarded, optimize, optimize_only};

@@ -87,6 +87,8 @@ named! {
         FirstUse = "first-use",
         /// A load took an element that an earlier iteration had.
         Carry = "carry",
+        /// A loop got a copy for when a check finds that its accesses do not overlap.
+        Version = "version",
         /// A store was deleted because another overwrites it, or its object dies, before any read.
         DeadStore = "dead-store",
         /// A store in a loop was deleted because the next loop overwrites each element.
@@ -126,6 +128,10 @@ pub enum Stays {
     Pinned,
     /// The value is known, but cannot soundly be turned into the wanted type.
     Unconvertible,
+    /// No run-time check can tell where this store, which may write its bytes, will go.
+    Unbounded {
+        by: Node,
+    },
     /// Code would have to go on an edge that cannot be split.
     NoLanding,
     /// The loop's metadata, the function's attributes or an option forbids it.

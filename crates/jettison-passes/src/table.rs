@@ -4,11 +4,11 @@ use jettison_options::Stage;
 
 use crate::Rewrite::{
     FirstUse, Fold, FoldBranch, HoistLoad, HoistRegion, HoistStore, Promote, PromoteGuarded, Reuse,
-    Split,
+    Split, Version,
 };
 use crate::{
     Cx, Rewrite, carry, clean, dead_stores, first_use, forward, hoist, promote, prune, resolve,
-    sink, split,
+    sink, split, version,
 };
 
 /// A row of the pipeline. A [`Run`](crate::Run) takes any list of them, so a pass can be your own:
@@ -65,22 +65,28 @@ pub const PASSES: &[Pass] = &[
         name: "forward",
         run: forward::run,
         applies: is_early,
-        woken_by: &[FoldBranch, HoistLoad, HoistStore, Promote, PromoteGuarded, FirstUse],
+        woken_by: &[FoldBranch, HoistLoad, HoistStore, Promote, PromoteGuarded, FirstUse, Version],
     },
     Pass { name: "prune", run: prune::run, applies: prune::applies, woken_by: &[Fold, Reuse] },
     Pass {
         name: "hoist",
         run: hoist::run,
         applies: |cx| moves_code(cx) || is_early(cx) && cx.options.eager,
-        woken_by: &[HoistRegion, Promote, PromoteGuarded, Split, FirstUse],
+        woken_by: &[HoistRegion, Promote, PromoteGuarded, Split, FirstUse, Version],
     },
     Pass {
         name: "promote",
         run: promote::run,
         applies: |cx| moves_code(cx) && cx.options.promote,
-        woken_by: &[HoistLoad, Split, FirstUse],
+        woken_by: &[HoistLoad, Split, FirstUse, Version],
     },
     Pass { name: "split", run: split::run, applies: copies_code, woken_by: &[] },
+    Pass {
+        name: "version",
+        run: version::run,
+        applies: |cx| copies_code(cx) && cx.stage != Stage::BeforeLink,
+        woken_by: &[Split],
+    },
     Pass { name: "first-use", run: first_use::run, applies: copies_code, woken_by: &[] },
     Pass {
         name: "carry",

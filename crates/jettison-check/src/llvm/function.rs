@@ -286,12 +286,13 @@ impl Printer<'_> {
             format!("{}{attributes} {}", self.ty(argument), self.value(argument))
         };
         let mut arguments: Vec<_> = graph.arguments(node).enumerate().map(argument).collect();
-        let callee = self.value(graph.input(node, arguments.len()));
+        let mut callee = self.value(graph.input(node, arguments.len()));
         match behaviour.builtin {
             Some(Builtin::MemCopy | Builtin::MemMove | Builtin::MemSet) => {
                 arguments.push(format!("i1 {}", graph.flags(node).contains(Flags::VOLATILE)));
             }
             Some(Builtin::ScopeDeclaration) => {
+                callee = "@llvm.experimental.noalias.scope.decl".into();
                 let sets = graph.op(node).tags().scopes.expand().expect("it declares a scope");
                 arguments.push(format!("metadata {}", self.scopes(&graph.scope_sets[sets].within)));
             }

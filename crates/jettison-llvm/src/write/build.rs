@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::ptr::null_mut;
 
-use jettison_graph::{Binary, Compare, Flags, Node, Op};
+use jettison_graph::{Behaviour, Binary, Compare, Flags, Node, Op};
 use llvm_sys::LLVMRealPredicate;
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
@@ -90,6 +90,7 @@ impl Writer<'_> {
                     0,
                     UNNAMED,
                 ),
+                (Op::Call(Behaviour::SCOPE_DECLARATION, _), _) => self.build_scope_declaration(ty),
                 (Op::Call(..), [arguments @ .., callee]) => self.build_call(ty, *callee, arguments),
                 _ => unreachable!("{node} passed the verifier and the plan's check"),
             }
@@ -127,6 +128,17 @@ impl Writer<'_> {
                 LLVMGetIntrinsicDeclaration(self.handles.module, id, &mut ty, 1),
                 &mut [left, right],
             )
+        }
+    }
+
+    /// Its scope is set with its other details.
+    fn build_scope_declaration(&self, void: LLVMTypeRef) -> LLVMValueRef {
+        let name = "llvm.experimental.noalias.scope.decl";
+        unsafe {
+            let id = LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len());
+            let callee = LLVMGetIntrinsicDeclaration(self.handles.module, id, null_mut(), 0);
+            let none = LLVMMetadataAsValue(self.llvm, LLVMMDNodeInContext2(self.llvm, null_mut(), 0));
+            self.build_call(void, callee, &mut [none])
         }
     }
 

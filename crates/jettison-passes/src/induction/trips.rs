@@ -1,0 +1,156 @@
+//! What branches say: how many laps a loop can make, and how large an index can be.
+
+use jettison_alias::{Extension, value_bounds};
+use jettison_graph::{Binary, Compare, Graph, Node, Op, Region, Type};
+use smallvec::SmallVec;
+
+use super::{Form, Induction, Premise, Unknown};
+use crate::paths::Point;
+
+/// How deep a condition is taken apart.
+const CONDITION_DEPTH: u32 = 3;
+
+/// A test that ends a loop once a gap, which each lap narrows, has closed.
+#[derive(Clone, Debug)]
+pub struct Exit {
+    pub arm: Region,
+    /// The gap in the first iteration. It is fixed, though it may have premises.
+    pub gap: Form,
+    pub step: u64,
+    /// The test is for equality, so the loop makes `gap / step` laps if that leaves no remainder.
+    /// Otherwise it makes no more than that, rounded up.
+    pub must_hit: bool,
+}
+
+type Comparison = (Compare, Node, Node);
+
+/// Comparisons that hold whenever a condition has this value.
+fn implied(graph: &Graph, condition: Node, value: bool, depth: u32, all: &mut SmallVec<[Comparison; 2]>) {
+    let input = |index| graph.input(condition, index);
+    let parts = match graph.op(condition) {
+        _ if depth == 0 || graph.ty(condition) != Type::BOOL => return,
+        Op::Compare(Compare::Float(_)) => return,
+        Op::Compare(op) => return all.push((if value { op } else { op.negated() }, input(0), input(1))),
+        Op::Binary(Binary::And) if value => [0, 1],
+        Op::Binary(Binary::Or) if !value => [0, 1],
+        Op::Select if value && graph.as_unsigned(input(2)) == Some(0) => [0, 1],
+        Op::Select if !value && graph.as_unsigned(input(1)) == Some(1) => [0, 2],
+        _ => return,
+    };
+    parts.into_iter().for_each(|part| implied(graph, input(part), value, depth - 1, all));
+}
+
+/// Comparisons that hold in an arm of a branch. Any that is an order says "less".
+fn holding_in(graph: &Graph, branch: Node, arm: usize) -> SmallVec<[Comparison; 2]> {
+    let mut all = SmallVec::new();
+    implied(graph, graph.input(branch, 0), arm == 0, CONDITION_DEPTH, &mut all);
+    for comparison in &mut all {
+        let (op, left, right) = *comparison;
+        if matches!(op, Compare::Ugt | Compare::Uge | Compare::Sgt | Compare::Sge) {
+            *comparison = (op.swapped(), right, left);
+        }
+    }
+    all
+}
+
+impl Induction<'_> {
+    /// The tests that each bound the laps of a theta in the nest.
+    pub fn exits(&mut self, theta: Node) -> SmallVec<[Exit; 2]> {
+        let (graph, outline, nest) = (self.graph, self.outline, self.nest);
+        let mut exits = SmallVec::new();
+        for branch in nest.nodes(outline).filter(|&node| graph.op(node) == Op::Branch) {
+            let arms = graph.regions(branch);
+            if let Some(leaving) = arms.iter().position(|&arm| nest.leaves(graph, outline, arm))
+                && nest.runs_each_lap(graph, outline, theta, branch)
+            {
+                for stays_while in holding_in(graph, branch, 1 - leaving) {
+                    exits.extend(self.exit(theta, arms[leaving], stays_while));
+                }
+            }
+        }
+        exits
+    }
+
+    fn exit(&mut self, theta: Node, arm: Region, (op, left, right): Comparison) -> Option<Exit> {
+        let (bits, lap) = (self.bits(left)?, Unknown::Lap(theta));
+        let (extension, inclusive) = match op {
+            Compare::Ne | Compare::Slt => (Extension::Sign, false),
+            Compare::Ult => (Extension::Zero, false),
+            Compare::Sle => (Extension::Sign, true),
+            Compare::Ule => (Extension::Zero, true),
+            _ => return None,
+        };
+        let (low, high) = (self.form(left, extension), self.form(right, extension));
+        let gap = high.clone().plus(&low, -1);
+        let step = gap.stride(theta).filter(|step| (1..1 << 24).contains(&step.unsigned_abs()))?;
+        if op == Compare::Ne {
+            let gap = Form::default().plus(&gap.start(), -step.signum());
+            return Some(Exit { arm, gap, step: step.unsigned_abs(), must_hit: true });
+        }
+        let (rise, fall) = (low.stride(theta)?, high.slope(lap).as_constant()?.checked_neg()?);
+        (rise >= 0 && fall >= 0).then_some(())?;
+        let mut gap = gap.start().shifted(inclusive.into());
+        if bits == 64 && (inclusive || step != -1) {
+            // One side could jump over the other and wrap round, if that lies at the end of the range.
+            let least = if extension == Extension::Sign { i64::MIN } else { 0 };
+            let room_above = high.start().shifted(least);
+            let room_below = Form::from(-1).plus(&low.start().shifted(least), -1);
+            for (form, jump) in [(room_above, rise), (room_below, fall)] {
+                if jump > 0 {
+                    gap = self.provided(gap, Premise { form, below: (jump as u64).wrapping_neg() })?;
+                }
+            }
+        }
+        Some(Exit { arm, gap, step: step.unsigned_abs(), must_hit: false })
+    }
+
+    /// The address of an access, with a limit for each value in it that has one there.
+    pub fn limited_address(&mut self, access: Node) -> Form {
+        let mut form = self.address(access);
+        for unknown in form.unknowns().collect::<SmallVec<[_; 2]>>() {
+            if let Unknown::Value(value, extension) = unknown
+                && let Some(most) = self.limit(value, extension, access)
+            {
+                let limited = self.limited(most);
+                form = form.substitute(unknown, &limited).unwrap_or(form);
+            }
+        }
+        form
+    }
+
+    /// A fixed form that a widened value, taken as unsigned, does not exceed where `user` runs.
+    fn limit(&mut self, value: Node, extension: Extension, user: Node) -> Option<Form> {
+        let (graph, outline, nest) = (self.graph, self.outline, self.nest);
+        let (bounds, bits) = (value_bounds(graph, value), self.bits(value)?);
+        if bounds.low >= 0 && bounds.is_finite() {
+            return Some(i64::from(bounds.high).into());
+        }
+        let mut limits = SmallVec::<[(Node, i64); 2]>::new();
+        match graph.op(value) {
+            _ if extension == Extension::Sign => {}
+            Op::Binary(Binary::And | Binary::UMin) => limits.extend(graph.inputs(value).map(|it| (it, 0))),
+            Op::Binary(Binary::URem) => limits.push((graph.input(value, 1), -1)),
+            _ => {}
+        }
+        let point = Point::before(graph, outline, user);
+        let guards = nest.nodes(outline).filter(|&it| graph.op(it) == Op::Branch && point.sees(graph, outline, it));
+        for branch in guards {
+            let arms = graph.regions(branch);
+            let passed = |arm: usize| {
+                outline.encloses(arms[arm], point.region)
+                    || nest.leaves(graph, outline, arms[1 - arm])
+                        && !outline.encloses(arms[1 - arm], point.region)
+            };
+            for (op, left, right) in (0..2).filter(|&arm| passed(arm)).flat_map(|arm| holding_in(graph, branch, arm)) {
+                let whole = Form::from(Unknown::Value(value, extension));
+                if op == Compare::Ult && self.bits(left).is_some() && self.form(left, Extension::Zero) == whole {
+                    limits.push((right, -1));
+                }
+            }
+        }
+        let fixed = limits.into_iter().find_map(|(limit, shift)| {
+            Some(self.form(limit, Extension::Zero).shifted(shift)).filter(Form::is_fixed)
+        });
+        fixed.or_else(|| (extension == Extension::Zero && bits <= 16).then(|| ((1 << bits) - 1).into()))
+    }
+}

@@ -1,0 +1,41 @@
+//! Whether a copy pays for its check, its code and its registers.
+
+use super::check::Check;
+use super::goal::Goal;
+use super::plan::Planner;
+use super::survey::members;
+
+/// The accesses that each iteration must save, and their share of its work.
+const LEAST_SAVED: f32 = 0.9;
+const LEAST_SHARE: f32 = 0.08;
+/// A load that waits for a store counts as this many.
+const CARRIED: f32 = 2.0;
+/// More cells than this would not stay in registers.
+const MOST_CELLS: usize = 10;
+const MOST_PAIRS: usize = 8;
+const MOST_INSTRUCTIONS: usize = 96;
+/// About the instructions that any check takes, and that each pair of ranges adds.
+const CHECK_COST: f32 = 6.0;
+const PAIR_COST: f32 = 6.0;
+
+/// How often the outermost loop must go round for the check to pay, if it ever does.
+pub fn least_laps(planner: &Planner<'_, '_>, goal: &Goal) -> Option<u64> {
+    let survey = planner.survey;
+    let saved = survey.runs(goal.freed) + (CARRIED - 1.0) * survey.runs(goal.carried);
+    let pairs: usize = goal.pairs.iter().map(|pair| pair.1.len()).sum();
+    let is_first = |&site: &usize| members(planner.same_bytes(site)).next() == Some(site);
+    let cells = members(goal.cells).filter(is_first).count();
+    // What an inner loop might free with a check of its own.
+    let missed = survey.matching(|_, it| {
+        it.is_steady && it.meets != 0 && it.exposed.is_empty() && planner.loops_around(it.node).count() > 1
+    });
+    let pays = saved >= LEAST_SAVED.max(LEAST_SHARE * survey.work)
+        && survey.runs(missed & !goal.freed) <= saved / 4.0
+        && (1..=MOST_PAIRS).contains(&pairs)
+        && cells <= MOST_CELLS;
+    pays.then(|| ((CHECK_COST + PAIR_COST * pairs as f32) / saved) as u64)
+}
+
+pub fn is_affordable(check: &Check) -> bool {
+    check.cost() <= MOST_INSTRUCTIONS
+}
