@@ -66,7 +66,13 @@ impl Numbers {
 
     /// Numbers a node afresh, as after one of its inputs was replaced.
     #[inline]
-    pub fn renew(&mut self, context: &Context, graph: &Graph, outline: &Outline, node: Node) -> Node {
+    pub fn renew(
+        &mut self,
+        context: &Context,
+        graph: &Graph,
+        outline: &Outline,
+        node: Node,
+    ) -> Node {
         let mut current = node;
         loop {
             match self.number(context, graph, outline, current) {
@@ -81,7 +87,13 @@ impl Numbers {
     }
 
     /// The number of a node, or else an input that has to be numbered first.
-    fn number(&mut self, context: &Context, graph: &Graph, outline: &Outline, node: Node) -> Result<Numbered, Node> {
+    fn number(
+        &mut self,
+        context: &Context,
+        graph: &Graph,
+        outline: &Outline,
+        node: Node,
+    ) -> Result<Numbered, Node> {
         let op = graph.op(node);
         if let Op::Port(label) = op {
             let own = Numbered { number: node.into(), born: outline.label_time(graph, label) };
@@ -108,7 +120,9 @@ impl Numbers {
         }
         let hash = hasher.finish();
         let first = *self.by_hash.entry(hash).or_insert(node);
-        let same = first != node && self.of[first].number == first.into() && self.are_equal(graph, first, node);
+        let same = first != node
+            && self.of[first].number == first.into()
+            && self.are_equal(graph, first, node);
         Ok(Numbered { number: if same { first } else { node }.into(), born })
     }
 
@@ -141,7 +155,10 @@ impl Numbers {
     fn are_equal(&self, graph: &Graph, a: Node, b: Node) -> bool {
         let ((op, a_swaps), (other, b_swaps)) = (self.oriented(graph, a), self.oriented(graph, b));
         let shape = |node| (graph.ty(node), graph.flags(node), graph.stored_inputs(node).len());
-        let same = |index| self.input_number(graph, a, index ^ a_swaps) == self.input_number(graph, b, index ^ b_swaps);
+        let same = |index| {
+            self.input_number(graph, a, index ^ a_swaps)
+                == self.input_number(graph, b, index ^ b_swaps)
+        };
         op == other && shape(a) == shape(b) && (0..shape(a).2).all(same)
     }
 }

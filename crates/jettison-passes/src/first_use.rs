@@ -49,7 +49,8 @@ fn plan(cx: &mut Cx<'_>, motion: &mut Motion, it: Loop) -> Result<Plan, Stays> {
             && cx.alias.outline.time(cx.graph.input(node, 0)) < start
     };
     let mut loads: Vec<_> = it.nodes(cx).filter(is_invariant).collect();
-    if loads.is_empty() || it.calls(cx) {
+    let is_copied = cx.graph.hints(it.theta).contains(LoopHints::NO_VERSIONING);
+    if loads.is_empty() || is_copied || it.calls(cx) {
         return Err(Stays::Unprofitable);
     }
     let span = cx.alias.outline.node_span(cx.graph, it.theta);

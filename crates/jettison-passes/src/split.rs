@@ -13,7 +13,7 @@ use crate::certainty::may_stop;
 use crate::motion::Motion;
 use crate::paths::Point;
 use crate::reshape::{Loop, hand_over, inherit, may_copy, ports_like};
-use crate::{Cx, Rewrite, Stays};
+use crate::{Cx, Rewrite, Stays, version};
 
 const MOST_STEPS: u32 = 400;
 /// The most steps of the rest of an iteration, which is copied.
@@ -128,7 +128,8 @@ fn rare_arm(cx: &Cx<'_>, it: Loop) -> Option<Region> {
     Some(outer.unwrap_or(innermost)).filter(|&arm| graph.landing(arm) == Landing::Open)
 }
 
-/// Checks that the arm is rare, and is all that keeps enough accesses in the loop.
+/// Checks that the arm is rare, and is all that keeps enough accesses in the loop, or keeps it from
+/// being versioned.
 fn pays(cx: &mut Cx<'_>, motion: &mut Motion, it: Loop, rare: Region) -> Result<(), Stays> {
     let (whole, apart) = (cx.alias.outline.span(it.body), cx.alias.outline.span(rare));
     let runs = |cx: &Cx<'_>, motion: &mut Motion, point| {
@@ -172,9 +173,9 @@ fn pays(cx: &mut Cx<'_>, motion: &mut Motion, it: Loop, rare: Region) -> Result<
             (saved, count) = (saved + runs(cx, motion, point), count + 1);
         }
     }
-    let pays = saved >= WORTH
-        && count <= MOST_SAVED
-        && runs(cx, motion, Point { region: rare, time: apart.start }) <= RARE;
+    let pays = runs(cx, motion, Point { region: rare, time: apart.start }) <= RARE
+        && (saved >= WORTH && count <= MOST_SAVED
+            || version::pays_without(cx, motion, it.theta, rare));
     if pays { Ok(()) } else { Err(Stays::Unprofitable) }
 }
 

@@ -84,7 +84,7 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "version",
         run: version::run,
-        applies: |cx| copies_code(cx) && cx.stage != Stage::BeforeLink,
+        applies: |cx| copies_code(cx) && version::applies(cx),
         woken_by: &[Split],
     },
     Pass { name: "first-use", run: first_use::run, applies: copies_code, woken_by: &[] },
@@ -92,7 +92,7 @@ pub const PASSES: &[Pass] = &[
         name: "carry",
         run: carry::run,
         applies: |cx| has_loops(cx) && cx.may_grow() && !cx.vectorizer_follows(),
-        woken_by: &[],
+        woken_by: &[Version],
     },
     Pass { name: "sink", run: sink::run, applies: moves_code, woken_by: &[] },
     Pass {

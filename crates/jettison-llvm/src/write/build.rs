@@ -137,7 +137,8 @@ impl Writer<'_> {
         unsafe {
             let id = LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len());
             let callee = LLVMGetIntrinsicDeclaration(self.handles.module, id, null_mut(), 0);
-            let none = LLVMMetadataAsValue(self.llvm, LLVMMDNodeInContext2(self.llvm, null_mut(), 0));
+            let none =
+                LLVMMetadataAsValue(self.llvm, LLVMMDNodeInContext2(self.llvm, null_mut(), 0));
             self.build_call(void, callee, &mut [none])
         }
     }

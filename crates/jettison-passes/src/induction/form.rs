@@ -151,7 +151,8 @@ impl Form {
     /// How much it grows when an unknown grows by one.
     pub fn slope(&self, unknown: Unknown) -> Self {
         let mut slope = Self::default();
-        for &(monomial, factor) in self.terms.iter().filter(|term| term.0.unknown == Some(unknown)) {
+        for &(monomial, factor) in self.terms.iter().filter(|term| term.0.unknown == Some(unknown))
+        {
             match monomial.atoms {
                 [None, _] => slope.constant = factor,
                 atoms => slope.add_term(Monomial { unknown: None, atoms }, factor),

@@ -140,8 +140,7 @@ impl<'a> Induction<'a> {
         matches!(
             graph.op(node),
             Op::Binary(_) | Op::Compare(_) | Op::Cast(_) | Op::Select | Op::Gep { .. }
-        )
-            && matches!(graph.ty(node), Type::Int(_) | Type::PTR)
+        ) && matches!(graph.ty(node), Type::Int(_) | Type::PTR)
             && graph.inputs(node).all(|it| matches!(graph.ty(it), Type::Int(_) | Type::PTR))
             && graph.effects(self.context, node).is_empty()
     }
@@ -279,19 +278,26 @@ impl<'a> Induction<'a> {
                 }
                 return Some(sum);
             }
-            Op::Cast(Cast::PtrToInt | Cast::PtrToAddr) if self.bits(input(0)) == self.bits(node) => {
+            Op::Cast(Cast::PtrToInt | Cast::PtrToAddr)
+                if self.bits(input(0)) == self.bits(node) =>
+            {
                 return Some(part(self, input(0), extension));
             }
             Op::Cast(Cast::ZExt) => {
                 let signed = graph.flags(node).contains(Flags::NON_NEGATIVE);
                 let extension = if signed { Extension::Sign } else { Extension::Zero };
-                return graph.as_signed(input(0)).is_none().then(|| part(self, input(0), extension));
+                return graph
+                    .as_signed(input(0))
+                    .is_none()
+                    .then(|| part(self, input(0), extension));
             }
             Op::Cast(Cast::SExt) if extension != Extension::Zero => {
                 return Some(part(self, input(0), Extension::Sign));
             }
             _ if is_fixed && !exact => return None,
-            Op::Cast(Cast::Trunc) if self.bits(input(0)).is_some() => part(self, input(0), extension),
+            Op::Cast(Cast::Trunc) if self.bits(input(0)).is_some() => {
+                part(self, input(0), extension)
+            }
             Op::Binary(op @ (Binary::Add | Binary::Sub | Binary::Or)) => {
                 if op == Binary::Or && !graph.flags(node).contains(Flags::DISJOINT) {
                     return None;

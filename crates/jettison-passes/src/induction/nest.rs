@@ -50,7 +50,12 @@ impl Nest {
     }
 
     /// The exits that start another iteration of a theta.
-    pub fn back_edges(&self, graph: &Graph, outline: &Outline, theta: Node) -> SmallVec<[Region; 2]> {
+    pub fn back_edges(
+        &self,
+        graph: &Graph,
+        outline: &Outline,
+        theta: Node,
+    ) -> SmallVec<[Region; 2]> {
         let head = graph.label(graph.entries(theta)[0]).expect("an entry has a label");
         let goes_round = |&exit: &Region| {
             exit != graph.prologue(theta) && !self.is_cut(outline, outline.span(exit).end)

@@ -41,7 +41,8 @@ impl<'a> Induction<'a> {
                 let since = last.map_or(self.nest.span.start, |&store| outline.time(store));
                 let comes_round = self.nest.loops_around(graph, outline, node).any(|theta| {
                     let span = outline.loop_span(graph, theta);
-                    span.start > since && cell.stores.iter().any(|&it| span.contains(outline.time(it)))
+                    span.start > since
+                        && cell.stores.iter().any(|&it| span.contains(outline.time(it)))
                 });
                 match last {
                     None if !comes_round => return Source::Top(cell),
@@ -70,7 +71,8 @@ impl<'a> Induction<'a> {
             Source::Node(port) => {
                 let theta = varied_by(graph, port)?;
                 let edges = self.nest.back_edges(graph, outline, theta);
-                let next: SmallVec<[_; 2]> = edges.iter().map(|&it| graph.passed(it, port)).collect();
+                let next: SmallVec<[_; 2]> =
+                    edges.iter().map(|&it| graph.passed(it, port)).collect();
                 (theta, self.form(graph.passed(graph.prologue(theta), port), extension), next)
             }
             Source::Top(cell) => {
@@ -164,7 +166,11 @@ impl<'a> Induction<'a> {
         let graph = self.graph;
         let (from, addend, sign) = match graph.op(node) {
             Op::Gep { offset } if graph.gep_terms(node).all(|it| self.bits(it.0).is_some()) => {
-                return Some((graph.input(node, 0), offset.into(), graph.gep_terms(node).collect()));
+                return Some((
+                    graph.input(node, 0),
+                    offset.into(),
+                    graph.gep_terms(node).collect(),
+                ));
             }
             Op::Binary(Binary::Sub) => (0, 1, -1),
             Op::Binary(Binary::Or) if graph.flags(node).contains(Flags::DISJOINT) => (0, 1, 1),
@@ -223,7 +229,9 @@ impl<'a> Induction<'a> {
         let (mut form, mut spread) = (first.clone(), Bounds::exactly(0));
         for start in &starts[1..] {
             match start.distance_from(&first).map(Bounds::exactly) {
-                Some(at) => spread = Bounds { low: spread.low.min(at.low), high: spread.high.max(at.high) },
+                Some(at) => {
+                    spread = Bounds { low: spread.low.min(at.low), high: spread.high.max(at.high) }
+                }
                 None => form = self.starting_alike(form, start, &first)?,
             }
         }

@@ -1,7 +1,7 @@
 //! What branches say: how many laps a loop can make, and how large an index can be.
 
 use jettison_alias::{Extension, value_bounds};
-use jettison_graph::{Binary, Compare, Graph, Node, Op, Region, Type};
+use jettison_graph::{Binary, Compare, Graph, Node, Op, Type};
 use smallvec::SmallVec;
 
 use super::{Form, Induction, Premise, Unknown};
@@ -13,7 +13,6 @@ const CONDITION_DEPTH: u32 = 3;
 /// A test that ends a loop once a gap, which each lap narrows, has closed.
 #[derive(Clone, Debug)]
 pub struct Exit {
-    pub arm: Region,
     /// The gap in the first iteration. It is fixed, though it may have premises.
     pub gap: Form,
     pub step: u64,
@@ -25,12 +24,20 @@ pub struct Exit {
 type Comparison = (Compare, Node, Node);
 
 /// Comparisons that hold whenever a condition has this value.
-fn implied(graph: &Graph, condition: Node, value: bool, depth: u32, all: &mut SmallVec<[Comparison; 2]>) {
+fn implied(
+    graph: &Graph,
+    condition: Node,
+    value: bool,
+    depth: u32,
+    all: &mut SmallVec<[Comparison; 2]>,
+) {
     let input = |index| graph.input(condition, index);
     let parts = match graph.op(condition) {
         _ if depth == 0 || graph.ty(condition) != Type::BOOL => return,
         Op::Compare(Compare::Float(_)) => return,
-        Op::Compare(op) => return all.push((if value { op } else { op.negated() }, input(0), input(1))),
+        Op::Compare(op) => {
+            return all.push((if value { op } else { op.negated() }, input(0), input(1)));
+        }
         Op::Binary(Binary::And) if value => [0, 1],
         Op::Binary(Binary::Or) if !value => [0, 1],
         Op::Select if value && graph.as_unsigned(input(2)) == Some(0) => [0, 1],
@@ -64,14 +71,14 @@ impl Induction<'_> {
                 && nest.runs_each_lap(graph, outline, theta, branch)
             {
                 for stays_while in holding_in(graph, branch, 1 - leaving) {
-                    exits.extend(self.exit(theta, arms[leaving], stays_while));
+                    exits.extend(self.exit(theta, stays_while));
                 }
             }
         }
         exits
     }
 
-    fn exit(&mut self, theta: Node, arm: Region, (op, left, right): Comparison) -> Option<Exit> {
+    fn exit(&mut self, theta: Node, (op, left, right): Comparison) -> Option<Exit> {
         let (bits, lap) = (self.bits(left)?, Unknown::Lap(theta));
         let (extension, inclusive) = match op {
             Compare::Ne | Compare::Slt => (Extension::Sign, false),
@@ -85,7 +92,7 @@ impl Induction<'_> {
         let step = gap.stride(theta).filter(|step| (1..1 << 24).contains(&step.unsigned_abs()))?;
         if op == Compare::Ne {
             let gap = Form::default().plus(&gap.start(), -step.signum());
-            return Some(Exit { arm, gap, step: step.unsigned_abs(), must_hit: true });
+            return Some(Exit { gap, step: step.unsigned_abs(), must_hit: true });
         }
         let (rise, fall) = (low.stride(theta)?, high.slope(lap).as_constant()?.checked_neg()?);
         (rise >= 0 && fall >= 0).then_some(())?;
@@ -97,11 +104,12 @@ impl Induction<'_> {
             let room_below = Form::from(-1).plus(&low.start().shifted(least), -1);
             for (form, jump) in [(room_above, rise), (room_below, fall)] {
                 if jump > 0 {
-                    gap = self.provided(gap, Premise { form, below: (jump as u64).wrapping_neg() })?;
+                    gap =
+                        self.provided(gap, Premise { form, below: (jump as u64).wrapping_neg() })?;
                 }
             }
         }
-        Some(Exit { arm, gap, step: step.unsigned_abs(), must_hit: false })
+        Some(Exit { gap, step: step.unsigned_abs(), must_hit: false })
     }
 
     /// The address of an access, with a limit for each value in it that has one there.
@@ -128,12 +136,16 @@ impl Induction<'_> {
         let mut limits = SmallVec::<[(Node, i64); 2]>::new();
         match graph.op(value) {
             _ if extension == Extension::Sign => {}
-            Op::Binary(Binary::And | Binary::UMin) => limits.extend(graph.inputs(value).map(|it| (it, 0))),
+            Op::Binary(Binary::And | Binary::UMin) => {
+                limits.extend(graph.inputs(value).map(|it| (it, 0)))
+            }
             Op::Binary(Binary::URem) => limits.push((graph.input(value, 1), -1)),
             _ => {}
         }
         let point = Point::before(graph, outline, user);
-        let guards = nest.nodes(outline).filter(|&it| graph.op(it) == Op::Branch && point.sees(graph, outline, it));
+        let guards = nest
+            .nodes(outline)
+            .filter(|&it| graph.op(it) == Op::Branch && point.sees(graph, outline, it));
         for branch in guards {
             let arms = graph.regions(branch);
             let passed = |arm: usize| {
@@ -141,9 +153,14 @@ impl Induction<'_> {
                     || nest.leaves(graph, outline, arms[1 - arm])
                         && !outline.encloses(arms[1 - arm], point.region)
             };
-            for (op, left, right) in (0..2).filter(|&arm| passed(arm)).flat_map(|arm| holding_in(graph, branch, arm)) {
+            for (op, left, right) in
+                (0..2).filter(|&arm| passed(arm)).flat_map(|arm| holding_in(graph, branch, arm))
+            {
                 let whole = Form::from(Unknown::Value(value, extension));
-                if op == Compare::Ult && self.bits(left).is_some() && self.form(left, Extension::Zero) == whole {
+                if op == Compare::Ult
+                    && self.bits(left).is_some()
+                    && self.form(left, Extension::Zero) == whole
+                {
                     limits.push((right, -1));
                 }
             }
@@ -151,6 +168,8 @@ impl Induction<'_> {
         let fixed = limits.into_iter().find_map(|(limit, shift)| {
             Some(self.form(limit, Extension::Zero).shifted(shift)).filter(Form::is_fixed)
         });
-        fixed.or_else(|| (extension == Extension::Zero && bits <= 16).then(|| ((1 << bits) - 1).into()))
+        fixed.or_else(|| {
+            (extension == Extension::Zero && bits <= 16).then(|| ((1 << bits) - 1).into())
+        })
     }
 }

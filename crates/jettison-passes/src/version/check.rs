@@ -26,7 +26,11 @@ pub enum Operand {
 enum Step {
     Compute(Op, Type, SmallVec<[Operand; 3]>),
     /// The check fails unless the condition has this value.
-    Require { condition: Operand, value: bool, likely: bool },
+    Require {
+        condition: Operand,
+        value: bool,
+        likely: bool,
+    },
 }
 
 /// An unsigned number that is known to be no more than `most`.
@@ -68,7 +72,9 @@ impl Check {
 
     /// About how many machine instructions it takes.
     pub fn cost(&self) -> usize {
-        let is_free = |step: &Step| matches!(step, Step::Compute(Op::Freeze | Op::Cast(_) | Op::Gep { .. }, ..));
+        let is_free = |step: &Step| {
+            matches!(step, Step::Compute(Op::Freeze | Op::Cast(_) | Op::Gep { .. }, ..))
+        };
         self.steps.iter().filter(|step| !is_free(&step.0)).count()
     }
 
@@ -97,7 +103,9 @@ impl Check {
             (Binary::UDiv, Int(a), Int(b)) => Int((a as u64 / b as u64) as i64),
             (Binary::URem, Int(a), Int(b)) => Int((a as u64 % b as u64) as i64),
             (Binary::Add | Binary::Mul, Int(_), _) => self.binary(op, right, left),
-            (Binary::Add | Binary::Sub, _, Int(0)) | (Binary::Mul | Binary::UDiv, _, Int(1)) => left,
+            (Binary::Add | Binary::Sub, _, Int(0)) | (Binary::Mul | Binary::UDiv, _, Int(1)) => {
+                left
+            }
             (Binary::Mul, _, Int(0)) | (Binary::URem, _, Int(1)) => Int(0),
             _ => self.compute(Op::Binary(op), Type::I64, &[left, right], None),
         }
@@ -128,14 +136,20 @@ impl Check {
 
     pub fn sum(&mut self, left: Amount, right: Amount) -> Amount {
         let [left, right] = [left, right].map(|it| self.at_most(it, LONGEST * 16));
-        Amount { value: self.binary(Binary::Add, left.value, right.value), most: left.most + right.most }
+        Amount {
+            value: self.binary(Binary::Add, left.value, right.value),
+            most: left.most + right.most,
+        }
     }
 
     pub fn product(&mut self, left: Amount, right: Amount) -> Amount {
         let (small, large) = if left.most <= right.most { (left, right) } else { (right, left) };
         let small = self.at_most(small, LONGEST.isqrt().max(LONGEST / large.most.max(1)));
         let large = self.at_most(large, LONGEST / small.most.max(1));
-        Amount { value: self.binary(Binary::Mul, left.value, right.value), most: small.most * large.most }
+        Amount {
+            value: self.binary(Binary::Mul, left.value, right.value),
+            most: small.most * large.most,
+        }
     }
 
     /// Builds the steps at the end of a scope's first region. Failing leads to the end of that scope.
@@ -145,14 +159,17 @@ impl Check {
         for &(ref step, original) in &self.steps {
             let made = match *step {
                 Step::Compute(op, ty, ref inputs) => {
-                    let inputs: SmallVec<[_; 3]> = inputs.iter().map(|&it| built.node(cx, it)).collect();
-                    let node = cx.build(Place::End(region), original.unwrap_or(like)).add(op, ty, &inputs);
+                    let inputs: SmallVec<[_; 3]> =
+                        inputs.iter().map(|&it| built.node(cx, it)).collect();
+                    let node =
+                        cx.build(Place::End(region), original.unwrap_or(like)).add(op, ty, &inputs);
                     original.inspect(|&original| cx.alias.inherit(node, original));
                     node
                 }
                 Step::Require { condition, value, likely } => {
                     let condition = built.node(cx, condition);
-                    let (branch, [yes, no]) = cx.build(Place::End(region), like).structure(Op::Branch, &[condition]);
+                    let (branch, [yes, no]) =
+                        cx.build(Place::End(region), like).structure(Op::Branch, &[condition]);
                     let (pass, fail) = if value { (yes, no) } else { (no, yes) };
                     cx.graph.set_exit(pass, cx.graph.end(branch), &[]);
                     cx.graph.set_exit(fail, failed, &[]);

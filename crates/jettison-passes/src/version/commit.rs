@@ -46,9 +46,13 @@ pub fn commit(cx: &mut Cx<'_>, theta: Node, plan: &Plan) {
         let Some(mut data) = sets.remove(&node) else { continue };
         data.within.sort_unstable();
         data.apart.sort_unstable();
-        let scopes = *interned.entry(data).or_insert_with_key(|it| cx.graph.scope_sets.push(it.clone()));
+        let scopes =
+            *interned.entry(data).or_insert_with_key(|it| cx.graph.scope_sets.push(it.clone()));
         let op = cx.graph.op(node);
-        cx.graph.restate(copies.value(node), op.with_tags(AliasTags { scopes: scopes.into(), ..op.tags() }));
+        cx.graph.restate(
+            copies.value(node),
+            op.with_tags(AliasTags { scopes: scopes.into(), ..op.tags() }),
+        );
     }
     for &(load, contents) in &plan.known {
         let value = built.node(cx, contents);
@@ -92,5 +96,9 @@ fn declare(cx: &mut Cx<'_>, scope: AliasScope, copy: Node) {
     let data = ScopeSetsData { within: [scope].into_iter().collect(), ..ScopeSetsData::default() };
     let tags = AliasTags { scopes: cx.graph.scope_sets.push(data).into(), ..AliasTags::default() };
     let callee = cx.graph.constant(Type::PTR, Constant::Poison);
-    cx.build(Place::Before(copy), copy).add(Op::Call(Behaviour::SCOPE_DECLARATION, tags), Type::Void, &[callee]);
+    cx.build(Place::Before(copy), copy).add(
+        Op::Call(Behaviour::SCOPE_DECLARATION, tags),
+        Type::Void,
+        &[callee],
+    );
 }

@@ -42,14 +42,16 @@ impl Planner<'_, '_> {
     }
 
     fn widen(&mut self, value: Operand, ty: Type, extension: Extension) -> Operand {
-        let is_defined = matches!(value, Operand::Node(it) if self.cx.graph.flags(it).contains(Flags::NO_UNDEF));
+        let is_defined =
+            matches!(value, Operand::Node(it) if self.cx.graph.flags(it).contains(Flags::NO_UNDEF));
         let cast = match (ty, extension) {
             (Type::I64, _) => None,
             (Type::Ptr(_), _) => Some(Cast::PtrToAddr),
             (_, Extension::Zero) => Some(Cast::ZExt),
             _ => Some(Cast::SExt),
         };
-        let frozen = if is_defined { value } else { self.check.compute(Op::Freeze, ty, &[value], None) };
+        let frozen =
+            if is_defined { value } else { self.check.compute(Op::Freeze, ty, &[value], None) };
         cast.map_or(frozen, |cast| self.check.compute(Op::Cast(cast), Type::I64, &[frozen], None))
     }
 
@@ -123,7 +125,8 @@ impl Planner<'_, '_> {
     fn pointer_beside(&mut self, load: usize) -> Option<Operand> {
         let (graph, survey) = (&*self.cx.graph, self.survey);
         let (own, size) = (self.addresses[load].clone(), i64::from(survey.sites[load].size));
-        for other in survey.earlier.iter().copied().chain(survey.sites.iter().map(|site| site.node)) {
+        for other in survey.earlier.iter().copied().chain(survey.sites.iter().map(|site| site.node))
+        {
             let pointer = graph.input(other, 0);
             let Op::Gep { offset } = graph.op(pointer) else { continue };
             let address = self.induction.address(other);
@@ -137,7 +140,12 @@ impl Planner<'_, '_> {
                 let address = self.widen(sure, Type::PTR, Extension::None);
                 let in_page = self.check.binary(Binary::And, address, Operand::Int(PAGE - 1));
                 self.check.require_below(in_page, Operand::Int(ahead), false, true);
-                return Some(self.check.compute(Op::Gep { offset: -ahead }, Type::PTR, &[sure], None));
+                return Some(self.check.compute(
+                    Op::Gep { offset: -ahead },
+                    Type::PTR,
+                    &[sure],
+                    None,
+                ));
             }
         }
         None
@@ -157,7 +165,8 @@ impl Planner<'_, '_> {
             return self.first_loaded(site);
         }
         self.induction.is_pure(node).then_some(())?;
-        let inputs: Vec<_> = graph.inputs(node).map(|input| self.first(input)).collect::<Option<_>>()?;
+        let inputs: Vec<_> =
+            graph.inputs(node).map(|input| self.first(input)).collect::<Option<_>>()?;
         Some(self.check.compute(graph.op(node), graph.ty(node), &inputs, Some(node)))
     }
 
@@ -171,13 +180,20 @@ impl Planner<'_, '_> {
             let theta = outline.theta(graph.region(other.node))?;
             let runs_once = outline.loop_span(graph, theta).contains(outline.time(site.node));
             let ahead = self.addresses[store].distance_from(&self.addresses[load]);
-            let hits = ahead.is_some_and(|it| (1 - i64::from(other.size)..site.size.into()).contains(&it));
+            let hits =
+                ahead.is_some_and(|it| (1 - i64::from(other.size)..site.size.into()).contains(&it));
             (runs_once && !hits).then_some(())?;
             let written = self.first(graph.input(other.node, 0))?;
-            let [ours, theirs] = [pointer, written].map(|it| self.widen(it, Type::PTR, Extension::None));
+            let [ours, theirs] =
+                [pointer, written].map(|it| self.widen(it, Type::PTR, Extension::None));
             let last = self.check.binary(Binary::Add, ours, Operand::Int(i64::from(site.size) - 1));
             let distance = self.check.binary(Binary::Sub, last, theirs);
-            self.check.require_below(distance, Operand::Int(i64::from(site.size + other.size) - 1), false, true);
+            self.check.require_below(
+                distance,
+                Operand::Int(i64::from(site.size + other.size) - 1),
+                false,
+                true,
+            );
         }
         Some(self.load(site.node, pointer, align))
     }
@@ -204,7 +220,8 @@ impl Planner<'_, '_> {
         let Some(barrier) = self.certainty.barrier_before(point) else { return Some(()) };
         (graph.op(barrier) == Op::Branch).then_some(())?;
         self.pass_barriers(Point::before(graph, outline, barrier))?;
-        let rejoins = |&&arm: &&Region| nest.cut != Some(arm) && graph.exit(arm) == Some(graph.end(barrier));
+        let rejoins =
+            |&&arm: &&Region| nest.cut != Some(arm) && graph.exit(arm) == Some(graph.end(barrier));
         let arm = *graph.regions(barrier).iter().find(rejoins)?;
         self.take(arm)?;
         self.pass_barriers(Point::end(outline, arm))
@@ -214,7 +231,8 @@ impl Planner<'_, '_> {
     fn take(&mut self, arm: Region) -> Option<()> {
         let (graph, outline) = (&*self.cx.graph, self.induction.outline);
         let branch = graph.owner(arm)?;
-        let (condition, other) = (graph.input(branch, 0), graph.regions(branch)[1 - graph.index(arm)]);
+        let (condition, other) =
+            (graph.input(branch, 0), graph.regions(branch)[1 - graph.index(arm)]);
         let is_expected = self.induction.nest.leaves(graph, outline, other)
             || self.induction.fixed(condition).is_some() && graph.first(other).is_none();
         let condition = is_expected.then(|| self.first(condition))??;

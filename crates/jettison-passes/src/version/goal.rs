@@ -53,7 +53,10 @@ impl Planner<'_, '_> {
             if let Some(store) = unbounded {
                 *refusal = Stays::Unbounded { by: survey.sites[store].node };
             }
-            if unbounded.is_some() || site.exposed.contains(Touch::WRITE) || is_stream && self.shares_root(index, meets) {
+            if unbounded.is_some()
+                || site.exposed.contains(Touch::WRITE)
+                || is_stream && self.shares_root(index, meets)
+            {
                 blame |= if is_cell { own } else { 0 };
                 continue;
             }
@@ -113,11 +116,21 @@ impl Planner<'_, '_> {
         let (site, outline) = (&self.survey.sites[load], self.induction.outline);
         let theta = self.loops_around(site.node).next().expect("it is in the nest");
         let stride = self.addresses[load].slope(Unknown::Lap(theta)).as_constant().unwrap_or(0);
-        let feeds = |at, size| size == site.size && [1, 2].iter().any(|&laps| stride.checked_mul(laps) == Some(at));
-        let runs_each_lap = |site: usize| {
-            self.induction.nest.runs_each_lap(self.cx.graph, outline, theta, self.survey.sites[site].node)
+        let feeds = |at, size| {
+            size == site.size && [1, 2].iter().any(|&laps| stride.checked_mul(laps) == Some(at))
         };
-        !site.is_store && stride != 0 && runs_each_lap(load) && members(self.near(load, feeds) & self.survey.stores).any(runs_each_lap)
+        let runs_each_lap = |site: usize| {
+            self.induction.nest.runs_each_lap(
+                self.cx.graph,
+                outline,
+                theta,
+                self.survey.sites[site].node,
+            )
+        };
+        !site.is_store
+            && stride != 0
+            && runs_each_lap(load)
+            && members(self.near(load, feeds) & self.survey.stores).any(runs_each_lap)
     }
 
     /// Whether some of these accesses walk the same array as this one, so that the ranges will overlap.

@@ -21,6 +21,7 @@ mod ranges;
 mod survey;
 
 use jettison_graph::{Builtin, LoopHints, Node, Op, Policy, Region, Step, Type};
+use jettison_options::Stage;
 
 use self::plan::Plan;
 use self::survey::{Survey, is_steady};
@@ -33,6 +34,11 @@ const MOST_STEPS: u32 = 320;
 const MOST_LOOPS: usize = 4;
 /// A loop that a profile or its weights say makes fewer trips is left alone.
 const FEWEST_TRIPS: f32 = 4.0;
+
+/// A link that runs the optimizer again sees more, and so is left to decide.
+pub fn applies(cx: &Cx<'_>) -> bool {
+    cx.stage != Stage::BeforeLink
+}
 
 pub fn run(cx: &mut Cx<'_>) {
     let (mut motion, mut plans) = (Motion::default(), Vec::new());
@@ -59,13 +65,14 @@ pub fn run(cx: &mut Cx<'_>) {
 /// Whether a loop would be versioned if an arm of it were an exit.
 pub fn pays_without(cx: &mut Cx<'_>, motion: &mut Motion, theta: Node, arm: Region) -> bool {
     let nest = Nest { cut: Some(arm), ..Nest::new(cx.graph, &cx.alias.outline, theta) };
-    held_back(cx, &nest).is_some() && plan(cx, motion, &nest).is_ok()
+    applies(cx) && held_back(cx, &nest).is_some() && plan(cx, motion, &nest).is_ok()
 }
 
 /// A quick look for an access that a check might free, in a nest small enough to copy.
 fn held_back(cx: &mut Cx<'_>, nest: &Nest) -> Option<Node> {
     (nest.span.end - nest.span.start <= MOST_STEPS).then_some(())?;
-    let accesses: Vec<_> = nest.nodes(&cx.alias.outline).filter(|&node| cx.graph.is_plain(node)).collect();
+    let accesses: Vec<_> =
+        nest.nodes(&cx.alias.outline).filter(|&node| cx.graph.is_plain(node)).collect();
     let is_store = |&node: &Node| matches!(cx.graph.op(node), Op::Store(_));
     let stores: Vec<_> = accesses.iter().copied().filter(is_store).collect();
     (!stores.is_empty() && accesses.len() > 1).then_some(())?;
@@ -105,7 +112,10 @@ fn may_version(cx: &Cx<'_>, nest: &Nest) -> Result<(), Stays> {
     let inner = nest.nodes(outline).filter(|&node| graph.is_theta(node));
     for (count, theta) in [nest.theta].into_iter().chain(inner).enumerate() {
         may_leave(cx, theta)?;
-        if graph.hints(theta).intersects(LoopHints::NO_VERSIONING | LoopHints::NO_TRANSFORMS | LoopHints::VECTORIZED) {
+        if graph
+            .hints(theta)
+            .intersects(LoopHints::NO_VERSIONING | LoopHints::NO_TRANSFORMS | LoopHints::VECTORIZED)
+        {
             return Err(Stays::Forbidden);
         }
         if count == MOST_LOOPS || graph.body(theta).is_none() {

@@ -54,7 +54,12 @@ pub struct Planner<'p, 'a> {
     pub fuel: usize,
 }
 
-pub fn plan(cx: &Cx<'_>, certainty: &Certainty, nest: &Nest, survey: &Survey) -> Result<Plan, Stays> {
+pub fn plan(
+    cx: &Cx<'_>,
+    certainty: &Certainty,
+    nest: &Nest,
+    survey: &Survey,
+) -> Result<Plan, Stays> {
     let mut stuck = survey.matching(|_, site| site.exposed.contains(Touch::WRITE));
     let mut assumed = Assumptions {
         unwritten: survey.nodes(survey.matching(|_, site| !site.is_store) & !stuck),
@@ -84,17 +89,38 @@ pub fn plan(cx: &Cx<'_>, certainty: &Certainty, nest: &Nest, survey: &Survey) ->
 }
 
 impl<'p, 'a> Planner<'p, 'a> {
-    fn new(cx: &'p Cx<'a>, certainty: &'p Certainty, nest: &'p Nest, survey: &'p Survey, assumed: &'p Assumptions) -> Self {
+    fn new(
+        cx: &'p Cx<'a>,
+        certainty: &'p Certainty,
+        nest: &'p Nest,
+        survey: &'p Survey,
+        assumed: &'p Assumptions,
+    ) -> Self {
         let mut induction = Induction::new(cx, nest, assumed);
-        let addresses = survey.sites.iter().map(|site| induction.limited_address(site.node)).collect();
+        let addresses =
+            survey.sites.iter().map(|site| induction.limited_address(site.node)).collect();
         let (check, exits, laps, loaded) = Default::default();
-        Self { cx, survey, certainty, induction, addresses, check, premises: 0, exits, laps, loaded, fuel: FUEL }
+        Self {
+            cx,
+            survey,
+            certainty,
+            induction,
+            addresses,
+            check,
+            premises: 0,
+            exits,
+            laps,
+            loaded,
+            fuel: FUEL,
+        }
     }
 
     /// The accesses at a constant distance from this one for which `test` holds of that and their size.
     pub fn near(&self, site: usize, test: impl Fn(i64, u32) -> bool) -> Set {
         self.survey.matching(|index, other| {
-            self.addresses[index].distance_from(&self.addresses[site]).is_some_and(|at| test(at, other.size))
+            self.addresses[index]
+                .distance_from(&self.addresses[site])
+                .is_some_and(|at| test(at, other.size))
         })
     }
 
@@ -112,7 +138,8 @@ impl<'p, 'a> Planner<'p, 'a> {
             if !self.addresses[index].is_fixed() {
                 return false;
             }
-            let shared = self.near(index, |at, size| -i64::from(size) < at && at < site.size.into());
+            let shared =
+                self.near(index, |at, size| -i64::from(size) < at && at < site.size.into());
             let (stores, ty) = (shared & survey.stores, graph.accessed_type(site.node));
             let is_whole = shared == self.same_bytes(index)
                 && members(shared).all(|it| graph.accessed_type(survey.sites[it].node) == ty);
@@ -122,7 +149,10 @@ impl<'p, 'a> Planner<'p, 'a> {
             if stores == 0 {
                 assumed.unwritten.push(site.node);
             } else if members(shared & !stores).next() == Some(index) {
-                assumed.tracked.push(Tracked { loads: survey.nodes(shared & !stores), stores: survey.nodes(stores) });
+                assumed.tracked.push(Tracked {
+                    loads: survey.nodes(shared & !stores),
+                    stores: survey.nodes(stores),
+                });
             }
             true
         });
@@ -146,7 +176,10 @@ impl<'p, 'a> Planner<'p, 'a> {
         let mut scopes = Vec::new();
         for (group, others) in &goal.pairs {
             others.iter().try_for_each(|other| self.require_apart(group, other))?;
-            scopes.push([survey.nodes(group.sites), survey.nodes(others.iter().map(|it| it.sites).sum())]);
+            scopes.push([
+                survey.nodes(group.sites),
+                survey.nodes(others.iter().map(|it| it.sites).sum()),
+            ]);
         }
         self.require_premises()?;
         if !self.check.decides() || !profit::is_affordable(&self.check) {

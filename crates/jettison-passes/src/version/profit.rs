@@ -27,7 +27,10 @@ pub fn least_laps(planner: &Planner<'_, '_>, goal: &Goal) -> Option<u64> {
     let cells = members(goal.cells).filter(is_first).count();
     // What an inner loop might free with a check of its own.
     let missed = survey.matching(|_, it| {
-        it.is_steady && it.meets != 0 && it.exposed.is_empty() && planner.loops_around(it.node).count() > 1
+        it.is_steady
+            && it.meets != 0
+            && it.exposed.is_empty()
+            && planner.loops_around(it.node).count() > 1
     });
     let pays = saved >= LEAST_SAVED.max(LEAST_SHARE * survey.work)
         && survey.runs(missed & !goal.freed) <= saved / 4.0

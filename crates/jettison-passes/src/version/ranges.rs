@@ -15,14 +15,17 @@ const MOST_EXITS: usize = 3;
 impl<'p> Planner<'p, '_> {
     /// Whether the check could put a bound on every unknown in a form and its premises.
     pub fn is_bounded(&mut self, form: &Form) -> bool {
-        let premises = (0..self.induction.premises.len()).filter(|index| form.premises >> index & 1 == 1);
+        let premises =
+            (0..self.induction.premises.len()).filter(|index| form.premises >> index & 1 == 1);
         let mut unknowns: Vec<_> = form.unknowns().collect();
         unknowns.extend(premises.flat_map(|index| self.induction.premises[index].form.unknowns()));
         unknowns.into_iter().all(|unknown| match unknown {
             Unknown::Lap(theta) => !self.exits(theta).is_empty(),
             Unknown::Drift(drift) => {
                 let steps = self.induction.drifts[drift].clone();
-                steps.iter().all(|step| self.loops_around(step.0).all(|it| !self.exits(it).is_empty()))
+                steps
+                    .iter()
+                    .all(|step| self.loops_around(step.0).all(|it| !self.exits(it).is_empty()))
             }
             Unknown::Limited(_) => true,
             Unknown::Value(..) => false,
@@ -55,7 +58,8 @@ impl<'p> Planner<'p, '_> {
             } else if exit.step > 1 {
                 laps = self.check.binary(Binary::Add, laps, Operand::Int(1));
             }
-            fewest = Some(fewest.map_or(laps, |fewest| self.check.binary(Binary::UMin, fewest, laps)));
+            fewest =
+                Some(fewest.map_or(laps, |fewest| self.check.binary(Binary::UMin, fewest, laps)));
         }
         let laps = Amount::from(fewest.ok_or(Blame::NOTHING)?);
         let spare = self.check.binary(Binary::Sub, laps.value, Operand::Int(least as i64));
@@ -74,7 +78,8 @@ impl<'p> Planner<'p, '_> {
                 while let Some((node, _)) = steps.first().copied() {
                     let innermost = self.loops_around(node).next();
                     let alike = |step: &(Node, u32)| self.loops_around(step.0).next() == innermost;
-                    let each: u64 = steps.iter().filter(|it| alike(it)).map(|it| u64::from(it.1)).sum();
+                    let each: u64 =
+                        steps.iter().filter(|it| alike(it)).map(|it| u64::from(it.1)).sum();
                     steps.retain(|step| !alike(step));
                     let mut moved = Amount::from(each);
                     for theta in self.loops_around(node) {
@@ -86,7 +91,9 @@ impl<'p> Planner<'p, '_> {
                 }
                 Ok(total)
             }
-            Unknown::Limited(limit) => Ok(self.evaluate(&self.induction.limits[limit].clone())?.into()),
+            Unknown::Limited(limit) => {
+                Ok(self.evaluate(&self.induction.limits[limit].clone())?.into())
+            }
             Unknown::Value(..) => Err(Blame::NOTHING),
         }
     }
@@ -103,7 +110,8 @@ impl<'p> Planner<'p, '_> {
                 length = self.check.product(length, atom.into());
             }
             let most = self.most(unknown)?;
-            let (length, side) = (self.check.product(length, most), &mut spread[usize::from(factor > 0)]);
+            let (length, side) =
+                (self.check.product(length, most), &mut spread[usize::from(factor > 0)]);
             *side = self.check.sum(*side, length);
         }
         Ok(spread)
@@ -111,7 +119,8 @@ impl<'p> Planner<'p, '_> {
 
     /// Makes the check fail if two groups share a byte. Addresses wrap, and so may the ranges.
     pub fn require_apart(&mut self, a: &Group, b: &Group) -> Result<(), Blame> {
-        let ([below_a, above_a], [below_b, above_b]) = (self.spread(&a.address)?, self.spread(&b.address)?);
+        let ([below_a, above_a], [below_b, above_b]) =
+            (self.spread(&a.address)?, self.spread(&b.address)?);
         // From the first byte of `b` to the last of `a`, which is short just if they overlap.
         let starts = a.address.start().plus(&b.address.start(), -1).shifted(i64::from(a.size) - 1);
         let (starts, further) = (self.evaluate(&starts)?, self.check.sum(above_a, below_b));
@@ -131,7 +140,8 @@ impl<'p> Planner<'p, '_> {
             done |= 1 << index;
             let premise = self.induction.premises[index as usize].clone();
             let [below, above] = self.spread(&premise.form)?;
-            let (start, limit) = (self.evaluate(&premise.form.start())?, Operand::Int(premise.below as i64));
+            let (start, limit) =
+                (self.evaluate(&premise.form.start())?, Operand::Int(premise.below as i64));
             // Both ends are in range, and the way between them is too short to wrap round.
             for (op, length) in [(Binary::Sub, below), (Binary::Add, above)] {
                 let end = self.check.binary(op, start, length.value);

@@ -17,7 +17,8 @@ pub type Set = u64;
 
 pub fn members(set: Set) -> impl Iterator<Item = usize> + Clone {
     let rest = |&set: &Set| Some(set & (set - 1)).filter(|&rest| rest != 0);
-    std::iter::successors(Some(set).filter(|&set| set != 0), rest).map(|it| it.trailing_zeros() as usize)
+    std::iter::successors(Some(set).filter(|&set| set != 0), rest)
+        .map(|it| it.trailing_zeros() as usize)
 }
 
 pub fn has(set: Set, site: usize) -> bool {
@@ -63,7 +64,12 @@ impl Survey {
         let (mut locations, mut others) = (Vec::new(), Vec::new());
         for node in nest.nodes(&cx.alias.outline).collect::<Vec<_>>() {
             let point = Point::before(cx.graph, &cx.alias.outline, node);
-            let runs = motion.frequencies(cx).per_iteration(cx.graph, &cx.alias.outline, point, Some(nest.theta));
+            let runs = motion.frequencies(cx).per_iteration(
+                cx.graph,
+                &cx.alias.outline,
+                point,
+                Some(nest.theta),
+            );
             survey.work += runs * weight(cx, node);
             survey.may_stop |= may_stop(cx, node);
             let location = cx.graph.is_plain(node).then(|| cx.alias.location(cx.graph, node));
@@ -77,9 +83,20 @@ impl Survey {
             let is_store = matches!(cx.graph.op(node), Op::Store(_));
             survey.stores |= Set::from(is_store) << survey.sites.len();
             let is_at_hand = before.sees(cx.graph, &cx.alias.outline, location.pointer);
-            let readable = is_at_hand.then(|| motion.speculation.readable(cx, &location, before)).flatten();
+            let readable =
+                is_at_hand.then(|| motion.speculation.readable(cx, &location, before)).flatten();
             let (is_steady, exposed) = (is_steady(cx, node), Touch::empty());
-            survey.sites.push(Site { node, is_store, size, runs, is_steady, meets: 0, retypes: 0, exposed, readable });
+            survey.sites.push(Site {
+                node,
+                is_store,
+                size,
+                runs,
+                is_steady,
+                meets: 0,
+                retypes: 0,
+                exposed,
+                readable,
+            });
             locations.push(location.across(before.time));
         }
         survey.compare(cx, &locations, &others, before);
@@ -88,18 +105,22 @@ impl Survey {
     }
 
     fn compare(&mut self, cx: &mut Cx<'_>, locations: &[Location], others: &[Node], before: Point) {
-        let is_invariant = |cx: &Cx<'_>, it: &Location| cx.alias.base(it.address.base).born <= before.time;
+        let is_invariant =
+            |cx: &Cx<'_>, it: &Location| cx.alias.base(it.address.base).born <= before.time;
         for (index, location) in locations.iter().enumerate() {
             // Two addresses that both change may meet in different iterations.
             let roams = !is_invariant(cx, location);
-            let anywhere = if roams { Location { size: Size::Anywhere, ..*location } } else { *location };
+            let anywhere =
+                if roams { Location { size: Size::Anywhere, ..*location } } else { *location };
             for &other in others {
-                self.sites[index].exposed |= cx.alias.touch(cx.graph, other, &anywhere, Touch::all());
+                self.sites[index].exposed |=
+                    cx.alias.touch(cx.graph, other, &anywhere, Touch::all());
             }
             for store in members(self.stores).filter(|&store| store != index) {
                 let written = &locations[store];
                 let own = if is_invariant(cx, written) { *location } else { anywhere };
-                let overlaps = |own: Location| cx.alias.alias(cx.graph, &own, written) != Answer::No;
+                let overlaps =
+                    |own: Location| cx.alias.alias(cx.graph, &own, written) != Answer::No;
                 if overlaps(own) && !location.class.read_only {
                     self.sites[index].meets |= 1 << store;
                     self.sites[store].meets |= 1 << index;
@@ -124,7 +145,11 @@ impl Survey {
     }
 
     pub fn matching(&self, mut test: impl FnMut(usize, &Site) -> bool) -> Set {
-        self.sites.iter().enumerate().map(|(index, site)| Set::from(test(index, site)) << index).sum()
+        self.sites
+            .iter()
+            .enumerate()
+            .map(|(index, site)| Set::from(test(index, site)) << index)
+            .sum()
     }
 
     /// The union of a set that each of these accesses has.
@@ -144,7 +169,9 @@ pub fn is_steady(cx: &mut Cx<'_>, access: Node) -> bool {
 fn weight(cx: &Cx<'_>, node: Node) -> f32 {
     match cx.graph.op(node) {
         Op::Port(_) | Op::Scope | Op::Theta(_) | Op::Gep { .. } | Op::Freeze => 0.0,
-        Op::Call(..) if cx.alias.builtin(cx.graph, node).is_some() && !touches_memory(cx, node) => 0.0,
+        Op::Call(..) if cx.alias.builtin(cx.graph, node).is_some() && !touches_memory(cx, node) => {
+            0.0
+        }
         Op::Call(..) if !cx.alias.effects(cx.graph, node).is_empty() => 30.0,
         _ => 1.0,
     }
@@ -152,20 +179,29 @@ fn weight(cx: &Cx<'_>, node: Node) -> f32 {
 
 fn touches_memory(cx: &Cx<'_>, node: Node) -> bool {
     cx.alias.effects(cx.graph, node).intersects(Effects::READS | Effects::WRITES)
-        && !matches!(cx.alias.builtin(cx.graph, node), Some(Builtin::Marker | Builtin::ScopeDeclaration))
+        && !matches!(
+            cx.alias.builtin(cx.graph, node),
+            Some(Builtin::Marker | Builtin::ScopeDeclaration)
+        )
 }
 
 /// The accesses shortly before a point, on all paths to it, that no write has outdated.
 fn earlier(cx: &mut Cx<'_>, point: Point) -> Vec<Node> {
     let outline = &cx.alias.outline;
-    let lap = outline.theta(point.region).map_or(1, |theta| outline.loop_span(cx.graph, theta).start);
+    let lap =
+        outline.theta(point.region).map_or(1, |theta| outline.loop_span(cx.graph, theta).start);
     let (mut found, mut writes) = (Vec::new(), Vec::new());
     for time in (lap.max(point.time.saturating_sub(LOOK_BACK))..point.time).rev() {
         let Step::Node(node) = cx.alias.outline.step(time) else { continue };
-        let may_be_poison = cx.graph.flags(node) & (Flags::VALUE_FACTS | Flags::NO_UNDEF) == Flags::VALUE_FACTS;
-        if cx.graph.is_plain(node) && point.sees(cx.graph, &cx.alias.outline, node) && !may_be_poison {
+        let may_be_poison =
+            cx.graph.flags(node) & (Flags::VALUE_FACTS | Flags::NO_UNDEF) == Flags::VALUE_FACTS;
+        if cx.graph.is_plain(node)
+            && point.sees(cx.graph, &cx.alias.outline, node)
+            && !may_be_poison
+        {
             let location = cx.alias.location(cx.graph, node).untagged();
-            let outdates = |&write| !cx.alias.touch(cx.graph, write, &location, Touch::WRITE).is_empty();
+            let outdates =
+                |&write| !cx.alias.touch(cx.graph, write, &location, Touch::WRITE).is_empty();
             found.extend((!writes.iter().any(outdates)).then_some(node));
         }
         if touches_memory(cx, node) && cx.alias.effects(cx.graph, node).contains(Effects::WRITES) {

@@ -58,7 +58,7 @@ fn reason(function: Function<'_>, found: &Found) -> (Reason, Option<Node>) {
         Cause::Refused(why) => why,
     };
     match why {
-        Stays::Clobbered { by } | Stays::Observed { by } => {
+        Stays::Clobbered { by } | Stays::Observed { by } | Stays::Unbounded { by } => {
             let by = found.blockers.first().copied().unwrap_or(by);
             let only_reads =
                 matches!(why, Stays::Observed { .. }) || role(function, by) == Role::Load;
