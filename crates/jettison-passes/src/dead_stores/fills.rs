@@ -2,9 +2,9 @@
 //!
 //! Before: `for i { a[i] = 0 }; for i { a[i] = b[i] }`. After: `for i {}; for i { a[i] = b[i] }`.
 //!
-//! The second loop is sure to follow and to finish. Both loops leave only at their bottom, by the same
-//! function of variables that start and step alike, so they make the same trips; and both addresses
-//! are the same function of those variables.
+//! The second loop is sure to follow and to finish. Both loops go round by the same function of
+//! variables that start and step alike, so the second makes every trip that the first does; and both
+//! addresses are the same function of those variables.
 
 use jettison_alias::Size;
 use jettison_graph::{Graph, Node, Op, Region, Span, Touch};
@@ -80,12 +80,8 @@ impl Eliminator {
             let test = graph.last(it.body).filter(|&last| graph.op(last) == Op::Branch)?;
             let is_bare =
                 graph.nodes_inside(test).next().is_none() && graph.exits(it.head).len() == 2;
-            let back = it
-                .back_edges(graph)
-                .next()
-                .filter(|&back| is_bare && graph.owner(back) == Some(test))?;
-            (*graph.exits(graph.end(it.theta)) == [graph.regions(test)[1 - graph.index(back)]])
-                .then_some((test, back))
+            let back = it.back_edges(graph).next()?;
+            (is_bare && graph.owner(back) == Some(test)).then_some((test, back))
         };
         let [(first_test, first_back), (second_test, second_back)] =
             [bottom(loops[0])?, bottom(loops[1])?];
