@@ -27,6 +27,7 @@ pub mod certainty;
 mod clean;
 mod coerce;
 pub mod cost;
+mod counters;
 mod cx;
 mod dead_stores;
 mod driver;

@@ -81,6 +81,8 @@ named! {
         Promote = "promote",
         /// A location was kept in a register, and is written back only if the loop stored to it.
         PromoteGuarded = "promote-guarded",
+        /// A promoted counter is worked out when its loop ends.
+        CountLaps = "count-laps",
         /// A loop was split around a rare call.
         Split = "split",
         /// An invariant load now runs only at its first use.

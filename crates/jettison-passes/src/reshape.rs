@@ -37,6 +37,14 @@ impl Loop {
         graph.exits(self.head).iter().copied().filter(move |&exit| exit != self.prologue)
     }
 
+    /// The branch that ends the body and its empty arm, if that is the only way round.
+    pub fn bottom(self, graph: &Graph) -> Option<(Node, Region)> {
+        let test = graph.last(self.body).filter(|&last| graph.op(last) == Op::Branch)?;
+        let back = self.back_edges(graph).next().filter(|&back| graph.first(back).is_none())?;
+        (graph.exits(self.head).len() == 2 && graph.owner(back) == Some(test))
+            .then_some((test, back))
+    }
+
     /// The live nodes of the body.
     pub fn nodes<'a>(self, cx: &'a Cx<'_>) -> impl Iterator<Item = Node> + 'a {
         let span = cx.alias.outline.span(self.body);

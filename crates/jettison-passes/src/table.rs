@@ -7,8 +7,8 @@ use crate::Rewrite::{
     Split, Version,
 };
 use crate::{
-    Cx, Rewrite, carry, clean, dead_stores, first_use, forward, hoist, promote, prune, resolve,
-    sink, split, version,
+    Cx, Rewrite, carry, clean, counters, dead_stores, first_use, forward, hoist, promote, prune,
+    resolve, sink, split, version,
 };
 
 /// A row of the pipeline. A [`Run`](crate::Run) takes any list of them, so a pass can be your own:
@@ -93,6 +93,12 @@ pub const PASSES: &[Pass] = &[
         run: carry::run,
         applies: |cx| has_loops(cx) && cx.may_grow() && !cx.vectorizer_follows(),
         woken_by: &[Version],
+    },
+    Pass {
+        name: "counters",
+        run: counters::run,
+        applies: |cx| moves_code(cx) && cx.statistics.fired(Promote) > 0,
+        woken_by: &[Promote],
     },
     Pass { name: "sink", run: sink::run, applies: moves_code, woken_by: &[] },
     Pass {

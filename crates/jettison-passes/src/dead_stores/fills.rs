@@ -76,15 +76,8 @@ impl Eliminator {
     /// The stores of the first loop whose every element the second overwrites.
     fn overwritten(&mut self, cx: &Cx<'_>, loops: [Loop; 2]) -> Option<Vec<Node>> {
         let (graph, outline) = (&*cx.graph, &cx.alias.outline);
-        let bottom = |it: Loop| {
-            let test = graph.last(it.body).filter(|&last| graph.op(last) == Op::Branch)?;
-            let is_bare =
-                graph.nodes_inside(test).next().is_none() && graph.exits(it.head).len() == 2;
-            let back = it.back_edges(graph).next()?;
-            (is_bare && graph.owner(back) == Some(test)).then_some((test, back))
-        };
         let [(first_test, first_back), (second_test, second_back)] =
-            [bottom(loops[0])?, bottom(loops[1])?];
+            [loops[0].bottom(graph)?, loops[1].bottom(graph)?];
         let mut lockstep = Lockstep {
             graph,
             loops,

@@ -10,6 +10,7 @@
 //! A form holds wherever its value is not poison, which is all that an address or a branch needs.
 
 mod form;
+mod limits;
 mod nest;
 mod recurrence;
 mod trips;

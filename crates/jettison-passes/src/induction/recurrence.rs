@@ -8,7 +8,7 @@ use super::{Form, Induction, Premise, Tracked, Unknown, varied_by};
 use crate::paths::Point;
 
 /// How many nodes one cursor may be made of.
-const MOST_MEMBERS: usize = 32;
+pub(super) const MOST_MEMBERS: usize = 32;
 
 /// Where a value comes from, once stores are followed to loads.
 #[derive(Clone, Copy, PartialEq)]
@@ -197,14 +197,8 @@ impl<'a> Induction<'a> {
             let mut inputs = SmallVec::<[Node; 4]>::new();
             if self.fixed(member).is_some() {
                 starts.push(self.form(member, extension));
-            } else if let Some(cell) = self.tracked(member) {
-                let first = self.first_contents(member)?;
-                starts.push(self.form_of_fixed(first, extension));
-                inputs.extend(cell.stores.iter().map(|&store| graph.input(store, 1)));
-            } else if graph.is_port(member) {
-                inputs = self.nest.inputs(graph, self.outline, member);
-            } else if graph.op(member) == Op::Select {
-                inputs.extend(graph.inputs(member).skip(1));
+            } else if let Some(choices) = self.choices(member, extension, &mut starts) {
+                inputs = choices;
             } else {
                 let (from, step, addends) = self.as_step(member)?;
                 let mut moved = Bounds::exactly(step.constant);
@@ -246,6 +240,26 @@ impl<'a> Induction<'a> {
             form = form.plus(&Unknown::Drift(intern(&mut self.drifts, drift)).into(), sign);
         }
         if exact { Some(form) } else { self.unless_it_wraps(form, node, extension) }
+    }
+
+    /// The values that a port, a select or a tracked load passes on. What a location holds at first is
+    /// added to `starts`.
+    pub(super) fn choices(
+        &mut self,
+        node: Node,
+        extension: Extension,
+        starts: &mut SmallVec<[Form; 2]>,
+    ) -> Option<SmallVec<[Node; 4]>> {
+        let graph = self.graph;
+        match graph.op(node) {
+            Op::Port(_) => Some(self.nest.inputs(graph, self.outline, node)),
+            Op::Select => Some(graph.inputs(node).skip(1).collect()),
+            _ => {
+                let (cell, first) = (self.tracked(node)?, self.first_contents(node)?);
+                starts.push(self.form_of_fixed(first, extension));
+                Some(cell.stores.iter().map(|&store| graph.input(store, 1)).collect())
+            }
+        }
     }
 
     /// Some number from zero to `most`.

@@ -1,11 +1,10 @@
-//! What branches say: how many laps a loop can make, and how large an index can be.
+//! What branches say: how many laps a loop can make.
 
-use jettison_alias::{Extension, value_bounds};
+use jettison_alias::Extension;
 use jettison_graph::{Binary, Compare, Graph, Node, Op, Type};
 use smallvec::SmallVec;
 
 use super::{Form, Induction, Premise, Unknown};
-use crate::paths::Point;
 
 /// How deep a condition is taken apart.
 const CONDITION_DEPTH: u32 = 3;
@@ -48,7 +47,7 @@ fn implied(
 }
 
 /// Comparisons that hold in an arm of a branch. Any that is an order says "less".
-fn holding_in(graph: &Graph, branch: Node, arm: usize) -> SmallVec<[Comparison; 2]> {
+pub(super) fn holding_in(graph: &Graph, branch: Node, arm: usize) -> SmallVec<[Comparison; 2]> {
     let mut all = SmallVec::new();
     implied(graph, graph.input(branch, 0), arm == 0, CONDITION_DEPTH, &mut all);
     for comparison in &mut all {
@@ -110,66 +109,5 @@ impl Induction<'_> {
             }
         }
         Some(Exit { gap, step: step.unsigned_abs(), must_hit: false })
-    }
-
-    /// The address of an access, with a limit for each value in it that has one there.
-    pub fn limited_address(&mut self, access: Node) -> Form {
-        let mut form = self.address(access);
-        for unknown in form.unknowns().collect::<SmallVec<[_; 2]>>() {
-            if let Unknown::Value(value, extension) = unknown
-                && let Some(most) = self.limit(value, extension, access)
-            {
-                let limited = self.limited(most);
-                form = form.substitute(unknown, &limited).unwrap_or(form);
-            }
-        }
-        form
-    }
-
-    /// A fixed form that a widened value, taken as unsigned, does not exceed where `user` runs.
-    fn limit(&mut self, value: Node, extension: Extension, user: Node) -> Option<Form> {
-        let (graph, outline, nest) = (self.graph, self.outline, self.nest);
-        let (bounds, bits) = (value_bounds(graph, value), self.bits(value)?);
-        if bounds.low >= 0 && bounds.is_finite() {
-            return Some(i64::from(bounds.high).into());
-        }
-        let mut limits = SmallVec::<[(Node, i64); 2]>::new();
-        match graph.op(value) {
-            _ if extension == Extension::Sign => {}
-            Op::Binary(Binary::And | Binary::UMin) => {
-                limits.extend(graph.inputs(value).map(|it| (it, 0)))
-            }
-            Op::Binary(Binary::URem) => limits.push((graph.input(value, 1), -1)),
-            _ => {}
-        }
-        let point = Point::before(graph, outline, user);
-        let guards = nest
-            .nodes(outline)
-            .filter(|&it| graph.op(it) == Op::Branch && point.sees(graph, outline, it));
-        for branch in guards {
-            let arms = graph.regions(branch);
-            let passed = |arm: usize| {
-                outline.encloses(arms[arm], point.region)
-                    || nest.leaves(graph, outline, arms[1 - arm])
-                        && !outline.encloses(arms[1 - arm], point.region)
-            };
-            for (op, left, right) in
-                (0..2).filter(|&arm| passed(arm)).flat_map(|arm| holding_in(graph, branch, arm))
-            {
-                let whole = Form::from(Unknown::Value(value, extension));
-                if op == Compare::Ult
-                    && self.bits(left).is_some()
-                    && self.form(left, Extension::Zero) == whole
-                {
-                    limits.push((right, -1));
-                }
-            }
-        }
-        let fixed = limits.into_iter().find_map(|(limit, shift)| {
-            Some(self.form(limit, Extension::Zero).shifted(shift)).filter(Form::is_fixed)
-        });
-        fixed.or_else(|| {
-            (extension == Extension::Zero && bits <= 16).then(|| ((1 << bits) - 1).into())
-        })
     }
 }
