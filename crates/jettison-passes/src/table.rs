@@ -67,7 +67,12 @@ pub const PASSES: &[Pass] = &[
         applies: is_early,
         woken_by: &[FoldBranch, HoistLoad, HoistStore, Promote, PromoteGuarded, FirstUse, Version],
     },
-    Pass { name: "prune", run: prune::run, applies: prune::applies, woken_by: &[Fold, Reuse] },
+    Pass {
+        name: "prune",
+        run: prune::run,
+        applies: prune::applies,
+        woken_by: &[Fold, Reuse, Version],
+    },
     Pass {
         name: "hoist",
         run: hoist::run,

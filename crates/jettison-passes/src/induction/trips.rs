@@ -1,7 +1,7 @@
 //! What branches say: how many laps a loop can make.
 
 use jettison_alias::Extension;
-use jettison_graph::{Binary, Compare, Graph, Node, Op, Type};
+use jettison_graph::{Binary, Compare, Graph, Node, Op, Region, Type};
 use smallvec::SmallVec;
 
 use super::{Form, Induction, Premise, Unknown};
@@ -12,6 +12,10 @@ const CONDITION_DEPTH: u32 = 3;
 /// A test that ends a loop once a gap, which each lap narrows, has closed.
 #[derive(Clone, Debug)]
 pub struct Exit {
+    /// The arm that leaves.
+    pub arm: Region,
+    /// If nothing but this test takes the arm, the lesser side of it in the first iteration.
+    pub sole: Option<Form>,
     /// The gap in the first iteration. It is fixed, though it may have premises.
     pub gap: Form,
     pub step: u64,
@@ -70,14 +74,14 @@ impl Induction<'_> {
                 && nest.runs_each_lap(graph, outline, theta, branch)
             {
                 for stays_while in holding_in(graph, branch, 1 - leaving) {
-                    exits.extend(self.exit(theta, stays_while));
+                    exits.extend(self.exit(theta, arms[leaving], stays_while));
                 }
             }
         }
         exits
     }
 
-    fn exit(&mut self, theta: Node, (op, left, right): Comparison) -> Option<Exit> {
+    fn exit(&mut self, theta: Node, arm: Region, (op, left, right): Comparison) -> Option<Exit> {
         let (bits, lap) = (self.bits(left)?, Unknown::Lap(theta));
         let (extension, inclusive) = match op {
             Compare::Ne | Compare::Slt => (Extension::Sign, false),
@@ -89,9 +93,12 @@ impl Induction<'_> {
         let (low, high) = (self.form(left, extension), self.form(right, extension));
         let gap = high.clone().plus(&low, -1);
         let step = gap.stride(theta).filter(|step| (1..1 << 24).contains(&step.unsigned_abs()))?;
+        let condition = self.graph.input(self.graph.owner(arm)?, 0);
+        let is_sole = matches!(self.graph.op(condition), Op::Compare(_));
         if op == Compare::Ne {
+            let sole = is_sole.then(Form::default);
             let gap = Form::default().plus(&gap.start(), -step.signum());
-            return Some(Exit { gap, step: step.unsigned_abs(), must_hit: true });
+            return Some(Exit { arm, sole, gap, step: step.unsigned_abs(), must_hit: true });
         }
         let (rise, fall) = (low.stride(theta)?, high.slope(lap).as_constant()?.checked_neg()?);
         (rise >= 0 && fall >= 0).then_some(())?;
@@ -108,6 +115,7 @@ impl Induction<'_> {
                 }
             }
         }
-        Some(Exit { gap, step: step.unsigned_abs(), must_hit: false })
+        let sole = is_sole.then(|| low.start());
+        Some(Exit { arm, sole, gap, step: step.unsigned_abs(), must_hit: false })
     }
 }

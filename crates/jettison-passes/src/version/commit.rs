@@ -54,6 +54,11 @@ pub fn commit(cx: &mut Cx<'_>, theta: Node, plan: &Plan) {
             op.with_tags(AliasTags { scopes: scopes.into(), ..op.tags() }),
         );
     }
+    for &arm in &plan.never_taken {
+        let branch = copies.value(cx.graph.owner(arm).expect("an arm has a branch"));
+        let other = cx.graph.constant(Type::BOOL, Constant::Bits(cx.graph.index(arm) as u64));
+        cx.graph.set_input(branch, 0, other);
+    }
     for &(load, contents) in &plan.known {
         let value = built.node(cx, contents);
         cx.graph.replace(copies.value(load), value);

@@ -15,6 +15,7 @@ mod check;
 mod commit;
 mod entry;
 mod goal;
+mod laps;
 mod plan;
 mod profit;
 mod ranges;

@@ -3,7 +3,7 @@
 //! It starts by assuming that every load with a fixed address reads a cell that nothing else writes,
 //! and gives up one assumption after another until all that are left can be checked.
 
-use jettison_graph::{Node, Touch};
+use jettison_graph::{Node, Region, Touch};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -35,6 +35,8 @@ pub struct Plan {
     pub known: Vec<(Node, Operand)>,
     /// Accesses that are to get a scope, with those that are apart from it.
     pub scopes: Vec<[Vec<Node>; 2]>,
+    /// The failing arms of bounds checks that the check has made for all laps.
+    pub never_taken: Vec<Region>,
 }
 
 pub struct Planner<'p, 'a> {
@@ -51,6 +53,7 @@ pub struct Planner<'p, 'a> {
     pub laps: FxHashMap<Node, Amount>,
     /// The first contents of cells, by the node that stands for them.
     pub loaded: Vec<(Node, Operand)>,
+    pub never_taken: Vec<Region>,
     pub fuel: usize,
 }
 
@@ -99,7 +102,7 @@ impl<'p, 'a> Planner<'p, 'a> {
         let mut induction = Induction::new(cx, nest, assumed);
         let addresses =
             survey.sites.iter().map(|site| induction.limited_address(site.node)).collect();
-        let (check, exits, laps, loaded) = Default::default();
+        let (check, exits, laps, loaded, never_taken) = Default::default();
         Self {
             cx,
             survey,
@@ -111,6 +114,7 @@ impl<'p, 'a> Planner<'p, 'a> {
             exits,
             laps,
             loaded,
+            never_taken,
             fuel: FUEL,
         }
     }
@@ -162,6 +166,9 @@ impl<'p, 'a> Planner<'p, 'a> {
     fn finish(&mut self, goal: &Goal) -> Result<Plan, Blame> {
         let (survey, theta) = (self.survey, self.induction.nest.theta);
         let least_laps = profit::least_laps(self, goal).ok_or(Blame::NOTHING)?;
+        if profit::counts_bits(self) {
+            return Err(Blame::NOTHING);
+        }
         // Short loops leave first, and so pay least.
         if !self.exits(theta).is_empty() {
             self.laps(theta, least_laps)?;
@@ -185,6 +192,7 @@ impl<'p, 'a> Planner<'p, 'a> {
         if !self.check.decides() || !profit::is_affordable(&self.check) {
             return Err(Blame::NOTHING);
         }
-        Ok(Plan { check: std::mem::take(&mut self.check), known, scopes })
+        let never_taken = std::mem::take(&mut self.never_taken);
+        Ok(Plan { check: std::mem::take(&mut self.check), known, scopes, never_taken })
     }
 }

@@ -4,6 +4,7 @@ use super::check::Check;
 use super::goal::Goal;
 use super::plan::Planner;
 use super::survey::members;
+use crate::induction::Unknown;
 
 /// The accesses that each iteration must save, and their share of its work.
 const LEAST_SAVED: f32 = 0.9;
@@ -14,9 +15,12 @@ const CARRIED: f32 = 2.0;
 const MOST_CELLS: usize = 10;
 const MOST_PAIRS: usize = 8;
 const MOST_INSTRUCTIONS: usize = 96;
-/// About the instructions that any check takes, and that each pair of ranges adds.
-const CHECK_COST: f32 = 6.0;
-const PAIR_COST: f32 = 6.0;
+/// About the instructions that any check takes, and that each pair of ranges and each cell adds.
+const CHECK_COST: f32 = 8.0;
+const PAIR_COST: f32 = 10.0;
+const CELL_COST: f32 = 2.0;
+/// An access saves only this much of an instruction, since many are operands of others.
+const ACCESS_COST: f32 = 0.5;
 
 /// How often the outermost loop must go round for the check to pay, if it ever does.
 pub fn least_laps(planner: &Planner<'_, '_>, goal: &Goal) -> Option<u64> {
@@ -36,7 +40,17 @@ pub fn least_laps(planner: &Planner<'_, '_>, goal: &Goal) -> Option<u64> {
         && survey.runs(missed & !goal.freed) <= saved / 4.0
         && (1..=MOST_PAIRS).contains(&pairs)
         && cells <= MOST_CELLS;
-    pays.then(|| ((CHECK_COST + PAIR_COST * pairs as f32) / saved) as u64)
+    let cost = CHECK_COST + PAIR_COST * pairs as f32 + CELL_COST * cells as f32;
+    pays.then(|| (cost / (ACCESS_COST * saved)) as u64)
+}
+
+/// Whether the outermost loop counts in smaller units than the bytes that it passes. Such a loop
+/// fills or drains a word of bits, and so is over in a few laps.
+pub fn counts_bits(planner: &mut Planner<'_, '_>) -> bool {
+    let theta = planner.induction.nest.theta;
+    let strides = planner.addresses.iter().map(|it| it.slope(Unknown::Lap(theta)).as_constant());
+    let widest = strides.map(|it| it.map_or(u64::MAX, i64::unsigned_abs)).max().unwrap_or(0);
+    planner.exits(theta).iter().any(|exit| exit.step >= 8 && exit.step > widest)
 }
 
 pub fn is_affordable(check: &Check) -> bool {

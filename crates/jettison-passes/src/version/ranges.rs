@@ -1,16 +1,11 @@
-//! The part of the check that bounds laps and compares ranges of addresses.
+//! The part of the check that compares ranges of addresses.
 
 use jettison_graph::{Binary, Node};
 
 use super::check::{Amount, Operand};
 use super::goal::Group;
 use super::plan::{Blame, Planner};
-use crate::induction::{Exit, Form, Unknown};
-
-/// A loop that may make more laps than this runs as it was.
-const MOST_LAPS: u64 = 1 << 40;
-/// How many of a loop's exits are used to bound its laps.
-const MOST_EXITS: usize = 3;
+use crate::induction::{Form, Unknown};
 
 impl<'p> Planner<'p, '_> {
     /// Whether the check could put a bound on every unknown in a form and its premises.
@@ -34,39 +29,6 @@ impl<'p> Planner<'p, '_> {
 
     pub fn loops_around(&self, node: Node) -> impl Iterator<Item = Node> + use<'p> {
         self.induction.nest.loops_around(self.induction.graph, self.induction.outline, node)
-    }
-
-    pub fn exits(&mut self, theta: Node) -> &[Exit] {
-        let induction = &mut self.induction;
-        let exits = self.exits.entry(theta).or_insert_with(|| induction.exits(theta));
-        &exits[..exits.len().min(MOST_EXITS)]
-    }
-
-    /// The most times that a theta goes round. The check fails if that is less than `least`.
-    pub fn laps(&mut self, theta: Node, least: u64) -> Result<Amount, Blame> {
-        if let Some(&known) = self.laps.get(&theta) {
-            return Ok(known);
-        }
-        let mut fewest = None;
-        for exit in self.exits(theta).to_vec() {
-            self.premises |= exit.gap.premises;
-            let (gap, step) = (self.evaluate(&exit.gap)?, Operand::Int(exit.step as i64));
-            let mut laps = self.check.binary(Binary::UDiv, gap, step);
-            if exit.must_hit {
-                let rest = self.check.binary(Binary::URem, gap, step);
-                self.check.require_below(rest, Operand::Int(1), true, true);
-            } else if exit.step > 1 {
-                laps = self.check.binary(Binary::Add, laps, Operand::Int(1));
-            }
-            fewest =
-                Some(fewest.map_or(laps, |fewest| self.check.binary(Binary::UMin, fewest, laps)));
-        }
-        let laps = Amount::from(fewest.ok_or(Blame::NOTHING)?);
-        let spare = self.check.binary(Binary::Sub, laps.value, Operand::Int(least as i64));
-        self.check.require_below(spare, Operand::Int(MOST_LAPS as i64), true, least == 0);
-        let laps = Amount { most: laps.most.min(MOST_LAPS + least), ..laps };
-        self.laps.insert(theta, laps);
-        Ok(laps)
     }
 
     fn most(&mut self, unknown: Unknown) -> Result<Amount, Blame> {

@@ -1,7 +1,7 @@
 //! What a nest accesses, and which of its accesses may meet as far as alias analysis can tell.
 
 use jettison_alias::{Answer, Location, Size};
-use jettison_graph::{Align, Builtin, Effects, Flags, Node, Op, Step, Touch};
+use jettison_graph::{Align, Builtin, Effects, Flags, Node, Op, Region, Step, Touch};
 
 use crate::certainty::may_stop;
 use crate::induction::Nest;
@@ -51,6 +51,8 @@ pub struct Survey {
     pub stores: Set,
     /// Accesses before the nest whose values are still in memory.
     pub earlier: Vec<Node>,
+    /// The arms that lead only to a panic, a throw or the like.
+    pub cold: Vec<Region>,
     /// How many operations run in each iteration of the outermost loop.
     pub work: f32,
     /// Something in it may end the function, so that no store can be put off.
@@ -71,6 +73,8 @@ impl Survey {
                 Some(nest.theta),
             );
             survey.work += runs * weight(cx, node);
+            let arms = cx.graph.regions(node).iter();
+            survey.cold.extend(arms.filter(|&&arm| motion.frequencies(cx).is_cold(arm)));
             survey.may_stop |= may_stop(cx, node);
             let location = cx.graph.is_plain(node).then(|| cx.alias.location(cx.graph, node));
             let Some(location @ Location { size: Size::Exactly(size @ 1..), .. }) = location else {
