@@ -1,4 +1,4 @@
-//! The cost model: how often each point runs.
+//! The cost model: how often each point runs, and whether a loop has registers to spare.
 //!
 //! Branch weights decide where there are any. Elsewhere an arm is rare if it unwinds or leads to a
 //! cold call or to `unreachable`; unlikely if it leaves a loop; and somewhat less likely than its
@@ -16,6 +16,7 @@ const LEAVES_LOOP: f32 = 1.0 / 19.0;
 const EQUAL: f32 = 0.4;
 const CALLS: f32 = 0.5;
 const MOST_TRIPS: f32 = 1e6;
+const REGISTERS: usize = 12;
 
 pub struct Frequencies {
     /// By time: the runs of that step for each iteration of the innermost loop around it, or for each
@@ -163,6 +164,23 @@ impl Frequencies {
         (if needs_equal && !stays_alone { EQUAL } else { 1.0 })
             * if calls.contains(arm) { CALLS } else { 1.0 }
     }
+}
+
+/// Whether a theta is a small part of a loop around it. It is then entered often and seldom long, and
+/// what is set up for it takes registers from all of that loop.
+pub fn is_in_passing(cx: &Cx<'_>, theta: Node) -> bool {
+    let (graph, outline) = (&*cx.graph, &cx.alias.outline);
+    let steps = |theta| {
+        let span = outline.loop_span(graph, theta);
+        span.end - span.start
+    };
+    outline.theta(graph.region(theta)).is_some_and(|outer| steps(outer) > 4 * steps(theta))
+}
+
+/// Whether the variables of a theta already take all the registers that there are.
+pub fn is_crowded(graph: &Graph, theta: Node) -> bool {
+    let head = graph.label(graph.entries(theta)[0]).expect("an entry has a label");
+    graph.ports(head).nth(REGISTERS).is_some()
 }
 
 /// The regions that are cold, and those that call a function that may do anything.

@@ -11,6 +11,7 @@ use jettison_graph::{
     Builder, Constant, Copies, Landing, LoopHints, Node, Op, Place, Region, Type,
 };
 
+use crate::cost::is_in_passing;
 use crate::hoist;
 use crate::motion::Motion;
 use crate::paths::Point;
@@ -19,7 +20,8 @@ use crate::variable::Variable;
 use crate::{Cx, Rewrite, Stays};
 
 const MOST_STEPS: u32 = 96;
-const MOST_LOADS: usize = 6;
+/// The most loads that get registers: in a loop of its own, and in one that a larger passes through.
+const MOST_LOADS: [usize; 2] = [6, 3];
 /// A load must be saved in each iteration for every so many steps that are copied.
 const STEPS_PER_LOAD: f32 = 40.0;
 
@@ -66,7 +68,7 @@ fn plan(cx: &mut Cx<'_>, motion: &mut Motion, it: Loop) -> Result<Plan, Stays> {
     let saved = runs * loads.len() as f32;
     let is_long = motion.frequencies(cx).trips(it.theta) >= 4.0;
     if !is_long
-        || loads.len() > MOST_LOADS
+        || loads.len() > MOST_LOADS[usize::from(is_in_passing(cx, it.theta))]
         || saved * STEPS_PER_LOAD < (span.end - span.start) as f32
     {
         return Err(Stays::Unprofitable);

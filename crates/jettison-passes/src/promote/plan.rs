@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::{Cell, Promoter};
 use crate::certainty::may_stop;
 use crate::coerce::{Coercion, can_assemble};
+use crate::cost::is_crowded;
 use crate::motion::{between, is_at_hand, may_leave};
 use crate::paths::{Back, Point, look_back};
 use crate::{Cx, Stays};
@@ -164,7 +165,10 @@ impl Promoter {
         } else {
             16 + 4 * cell.members.len()
         };
-        let pays = (saved >= WORTH || cx.options.eager)
+        // A variable that gets no register is spilled to the stack, where this cell is already.
+        let is_spill_slot = is_crowded(graph, theta)
+            && cx.alias.lies_in(&cell.location, |it| matches!(it.kind, ObjectKind::Stack(_)));
+        let pays = (saved >= WORTH && !is_spill_slot || cx.options.eager)
             && survey.exits.len() <= most_exits.min(self.allowance);
         if pays { Ok(()) } else { Err(Stays::Unprofitable) }
     }

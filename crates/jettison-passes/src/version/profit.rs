@@ -4,6 +4,7 @@ use super::check::Check;
 use super::goal::Goal;
 use super::plan::Planner;
 use super::survey::members;
+use crate::cost::is_in_passing;
 use crate::induction::Unknown;
 
 /// The accesses that each iteration must save, and their share of its work.
@@ -21,6 +22,8 @@ const PAIR_COST: f32 = 10.0;
 const CELL_COST: f32 = 2.0;
 /// An access saves only this much of an instruction, since many are operands of others.
 const ACCESS_COST: f32 = 0.5;
+/// The laps within which the check must pay for a nest that a larger loop only passes through.
+const MOST_LAPS_IN_PASSING: u64 = 12;
 
 /// How often the outermost loop must go round for the check to pay, if it ever does.
 pub fn least_laps(planner: &Planner<'_, '_>, goal: &Goal) -> Option<u64> {
@@ -41,7 +44,10 @@ pub fn least_laps(planner: &Planner<'_, '_>, goal: &Goal) -> Option<u64> {
         && (1..=MOST_PAIRS).contains(&pairs)
         && cells <= MOST_CELLS;
     let cost = CHECK_COST + PAIR_COST * pairs as f32 + CELL_COST * cells as f32;
-    pays.then(|| (cost / (ACCESS_COST * saved)) as u64)
+    let laps = (cost / (ACCESS_COST * saved)) as u64;
+    let is_slow =
+        laps > MOST_LAPS_IN_PASSING && is_in_passing(planner.cx, planner.induction.nest.theta);
+    (pays && !is_slow).then_some(laps)
 }
 
 /// Whether the outermost loop counts in smaller units than the bytes that it passes. Such a loop
