@@ -227,6 +227,10 @@ impl Graph {
         self.nodes.iter().filter(|(_, data)| data.live).map(|(node, _)| node)
     }
 
+    pub fn has_loops(&self) -> bool {
+        self.live_nodes().any(|node| self.is_theta(node))
+    }
+
     pub fn param(&self, index: usize) -> Node {
         self.params[index].node
     }

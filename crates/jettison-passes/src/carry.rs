@@ -102,11 +102,8 @@ impl Carrier<'_> {
             _ => load,
         };
         for node in [load, proof] {
-            let guard = self.motion.certainty(cx).guard(
-                cx,
-                before,
-                Point::before(cx.graph, &cx.alias.outline, node),
-            );
+            let guard =
+                cx.certainty().guard(cx, before, Point::before(cx.graph, &cx.alias.outline, node));
             guard.map_or(Ok(()), |_| Err(Stays::MayTrap { guard }))?;
         }
         let first = |it: &Location| {

@@ -1,11 +1,14 @@
 //! What a pass works with.
 
+use std::cell::OnceCell;
 use std::time::Instant;
 
 use jettison_alias::{Aliasing, Facts};
 use jettison_graph::{AliasTags, Builder, Context, Edits, Graph, Node, Place, Policy, Time, Type};
 use jettison_options::{Options, Stage, Stats};
 
+use crate::certainty::Certainty;
+use crate::cost::Frequencies;
 use crate::{Count, Outcome, Remark, Rewrite, Statistics, Stays};
 
 /// One function, its analyses, and the record of what passes do to it.
@@ -23,6 +26,10 @@ pub struct Cx<'a> {
     pub(crate) stale: bool,
     /// Whether forwarding has met a gamma with a constant predicate.
     pub(crate) has_known_branch: bool,
+    /// Whether forwarding has seen all the paths that there are now.
+    pub(crate) is_forwarded: bool,
+    pub(crate) certainty: OnceCell<Certainty>,
+    pub(crate) frequencies: OnceCell<Frequencies>,
     pub(crate) statistics: Statistics,
     pub(crate) remarks: Vec<Remark>,
 }
@@ -46,6 +53,9 @@ impl<'a> Cx<'a> {
             fuel: 0,
             stale: false,
             has_known_branch: false,
+            is_forwarded: false,
+            certainty: OnceCell::new(),
+            frequencies: OnceCell::new(),
             statistics: Statistics::default(),
             remarks: Vec::new(),
         }
@@ -128,7 +138,16 @@ impl<'a> Cx<'a> {
     pub fn refresh(&mut self) {
         if std::mem::take(&mut self.stale) {
             self.alias.refresh(self.graph);
+            (self.certainty, self.frequencies) = Default::default();
         }
+    }
+
+    pub(crate) fn certainty(&self) -> &Certainty {
+        self.certainty.get_or_init(|| Certainty::new(self))
+    }
+
+    pub(crate) fn frequencies(&self) -> &Frequencies {
+        self.frequencies.get_or_init(|| Frequencies::new(self))
     }
 
     /// A builder whose nodes get the debug location of `like`.

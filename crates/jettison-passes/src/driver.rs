@@ -89,7 +89,11 @@ impl<'a> Run<'a> {
             graphs.for_each(|graph| graph.shuffle(&module.context, seed));
         }
         let start = Instant::now();
-        let facts = match guarded(|| Facts::new(module, self.options)) {
+        // The little that is left to do after the vectorizer would not pay for looking into calls.
+        let is_late = self.stage == Stage::AfterVectorizer;
+        let brief =
+            is_late.then(|| Options { points_to: false, summaries: false, ..self.options.clone() });
+        let facts = match guarded(|| Facts::new(module, brief.as_ref().unwrap_or(self.options))) {
             Ok(facts) => facts,
             Err(message) => {
                 self.warn(
@@ -112,6 +116,7 @@ impl<'a> Run<'a> {
                     report.statistics.skips[skip as usize] += 1;
                     report.skipped.push((index, skip));
                 }
+                None if is_late && !graph.has_loops() => {}
                 None => work.push((index, graph)),
             }
         }

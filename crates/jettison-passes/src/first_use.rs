@@ -64,9 +64,9 @@ fn plan(cx: &mut Cx<'_>, motion: &mut Motion, it: Loop) -> Result<Plan, Stays> {
     let point = |node| Point::before(graph, outline, node);
     let last = *loads.last().ok_or(Stays::Unprofitable)?;
     loads.retain(|&load| load == last || point(last).sees(graph, outline, load));
-    let runs = motion.frequencies(cx).per_iteration(graph, outline, point(last), Some(it.theta));
+    let runs = cx.frequencies().per_iteration(graph, outline, point(last), Some(it.theta));
     let saved = runs * loads.len() as f32;
-    let is_long = motion.frequencies(cx).trips(it.theta) >= 4.0;
+    let is_long = cx.frequencies().trips(it.theta) >= 4.0;
     if !is_long
         || loads.len() > MOST_LOADS[usize::from(is_in_passing(cx, it.theta))]
         || saved * STEPS_PER_LOAD < (span.end - span.start) as f32

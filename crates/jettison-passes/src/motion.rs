@@ -5,8 +5,6 @@ use jettison_graph::{
     Builder, Cast, Constant, Effects, Landing, LoopHints, Node, Op, Place, Span, Time, Touch, Type,
 };
 
-use crate::certainty::Certainty;
-use crate::cost::Frequencies;
 use crate::paths::Point;
 use crate::speculation::Speculation;
 use crate::{Cx, Stays};
@@ -17,8 +15,6 @@ const MOST_WRITES_PER_CALL: usize = 256;
 #[derive(Default)]
 pub struct Motion {
     pub speculation: Speculation,
-    certainty: Option<Certainty>,
-    frequencies: Option<Frequencies>,
     /// The span that the two indexes cover.
     span: Span,
     reads: Option<Accesses>,
@@ -31,14 +27,6 @@ impl Motion {
         if self.span != span {
             (self.span, self.reads, self.writes) = (span, None, None);
         }
-    }
-
-    pub fn certainty(&mut self, cx: &Cx<'_>) -> &Certainty {
-        self.certainty.get_or_insert_with(|| Certainty::new(cx))
-    }
-
-    pub fn frequencies(&mut self, cx: &Cx<'_>) -> &Frequencies {
-        self.frequencies.get_or_insert_with(|| Frequencies::new(cx))
     }
 
     pub fn index(&mut self, cx: &mut Cx<'_>, kind: Touch) -> &mut Accesses {

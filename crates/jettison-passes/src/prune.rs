@@ -36,6 +36,7 @@ pub fn run(cx: &mut Cx<'_>) {
     for gamma in gammas {
         if cx.graph.is_live(gamma) && cx.fire(Rewrite::FoldBranch, gamma).is_ok() {
             keep_arm(cx, gamma);
+            cx.is_forwarded = false;
         }
     }
     cx.graph.remove_unreachable(Graph::ROOT);

@@ -1,6 +1,8 @@
 //! What the passes that copy or nest loops have in common.
 
-use jettison_graph::{Copies, Graph, Label, Landing, LoopHints, Node, Op, Region, Step, Type};
+use jettison_graph::{
+    Builtin, Copies, Graph, Label, Landing, LoopHints, Node, Op, Region, Step, Traits, Type,
+};
 
 use crate::motion::may_leave;
 use crate::{Cx, Stays};
@@ -54,11 +56,20 @@ impl Loop {
 
     /// Whether the body makes a real call, across which a value would not stay in a register.
     pub fn calls(self, cx: &Cx<'_>) -> bool {
-        self.nodes(cx).any(|node| {
-            matches!(cx.graph.op(node), Op::Call(..))
-                && !cx.alias.effects(cx.graph, node).is_empty()
-        })
+        self.nodes(cx).any(|node| is_real_call(cx, node))
     }
+}
+
+/// Whether a node is a call that stays one in machine code.
+pub fn is_real_call(cx: &Cx<'_>, node: Node) -> bool {
+    cx.alias.behaviour(cx.graph, node).is_some_and(|call| match call.builtin {
+        Some(Builtin::MemCopy | Builtin::MemMove | Builtin::MemSet) => {
+            cx.graph.as_unsigned(cx.graph.input(node, 2)).is_none()
+        }
+        Some(Builtin::Allocate { .. } | Builtin::Free(_)) => true,
+        Some(_) => false,
+        None => !call.traits.contains(Traits::SPECULATABLE),
+    })
 }
 
 /// Checks that what these steps pass may be copied, and its edges redirected.
@@ -68,8 +79,8 @@ pub fn may_copy(cx: &Cx<'_>, mut steps: impl Iterator<Item = Step>) -> Result<()
         Step::Enter(region) => !graph.is_unique(region) && graph.landing(region) != Landing::Closed,
         Step::Node(node) => {
             (graph.ty(node) == Type::Void || cx.may_keep(graph.ty(node)))
-                && !cx.alias.traits(graph, node).contains(jettison_graph::Traits::UNIQUE)
-                && cx.alias.builtin(graph, node) != Some(jettison_graph::Builtin::ScopeDeclaration)
+                && !cx.alias.traits(graph, node).contains(Traits::UNIQUE)
+                && cx.alias.builtin(graph, node) != Some(Builtin::ScopeDeclaration)
                 && !matches!(graph.op(node), Op::Alloca { .. })
                 && !matches!(graph.op(node), Op::Opaque(opaque) if opaque != jettison_graph::Opaque::Pure)
         }

@@ -132,8 +132,8 @@ fn rare_arm(cx: &Cx<'_>, it: Loop) -> Option<Region> {
 /// being versioned.
 fn pays(cx: &mut Cx<'_>, motion: &mut Motion, it: Loop, rare: Region) -> Result<(), Stays> {
     let (whole, apart) = (cx.alias.outline.span(it.body), cx.alias.outline.span(rare));
-    let runs = |cx: &Cx<'_>, motion: &mut Motion, point| {
-        motion.frequencies(cx).per_iteration(cx.graph, &cx.alias.outline, point, Some(it.theta))
+    let runs = |cx: &Cx<'_>, point| {
+        cx.frequencies().per_iteration(cx.graph, &cx.alias.outline, point, Some(it.theta))
     };
     let is_common =
         |&node: &Node| cx.graph.is_plain(node) && !apart.contains(cx.alias.outline.time(node));
@@ -167,13 +167,13 @@ fn pays(cx: &mut Cx<'_>, motion: &mut Motion, it: Loop, rare: Region) -> Result<
         }
         let point = Point::before(cx.graph, &cx.alias.outline, access);
         if !is_load
-            || motion.certainty(cx).guard(cx, start, point).is_none()
+            || cx.certainty().guard(cx, start, point).is_none()
             || motion.speculation.is_safe(cx, access, start)
         {
-            (saved, count) = (saved + runs(cx, motion, point), count + 1);
+            (saved, count) = (saved + runs(cx, point), count + 1);
         }
     }
-    let pays = runs(cx, motion, Point { region: rare, time: apart.start }) <= RARE
+    let pays = runs(cx, Point { region: rare, time: apart.start }) <= RARE
         && (saved >= WORTH && count <= MOST_SAVED
             || version::pays_without(cx, motion, it.theta, rare));
     if pays { Ok(()) } else { Err(Stays::Unprofitable) }

@@ -92,7 +92,7 @@ impl Eliminator {
         );
         if !same_trips
             || !outline.encloses(start.region, end.region)
-            || self.motion.certainty(cx).guard(cx, start, end).is_some()
+            || cx.certainty().guard(cx, start, end).is_some()
         {
             return None;
         }

@@ -111,7 +111,7 @@ impl Eliminator {
                     ))
                 }
             });
-        let barrier = self.motion.certainty(cx).barrier_after(cx, point);
+        let barrier = cx.certainty().barrier_after(cx, point);
         holder.into_iter().chain(barrier).min_by_key(|&node| outline.time(node))
     }
 

@@ -65,11 +65,8 @@ impl Eliminator {
         let mut exits = SmallVec::new();
         let mut point = Point::before(graph, outline, killer);
         loop {
-            let barrier = self
-                .motion
-                .certainty(cx)
-                .barrier_before(point)
-                .filter(|&it| outline.time(it) > start.time);
+            let barrier =
+                cx.certainty().barrier_before(point).filter(|&it| outline.time(it) > start.time);
             let node = match barrier {
                 None if point.region == start.region => return Some(exits),
                 None => graph.owner(point.region)?,

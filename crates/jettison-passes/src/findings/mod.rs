@@ -63,7 +63,7 @@ pub fn findings(module: &mut Module, options: &Options, trials: Trials) -> Vec<F
     let Module { context, graphs } = module;
     let mut all = Vec::new();
     for (function, graph) in graphs.iter_mut().enumerate() {
-        if Skip::of(graph.policy).is_some() || !graph.live_nodes().any(|it| graph.is_theta(it)) {
+        if Skip::of(graph.policy).is_some() || !graph.has_loops() {
             continue;
         }
         let mut cx = Cx { function, ..Cx::new(context, &facts, graph, options, Stage::Standalone) };
@@ -119,7 +119,7 @@ fn examine(cx: &mut Cx<'_>) -> Vec<Finding> {
                 blockers,
                 culprit,
                 freed_by: None,
-                executions: calls * f64::from(runs(cx, &mut motion, node)),
+                executions: calls * f64::from(runs(cx, node)),
             });
         }
     }
@@ -144,7 +144,7 @@ fn hoisting(cx: &mut Cx<'_>, motion: &mut Motion, node: Node, at: Point, theta: 
     if let Err(why) = hoist::may_cross(cx, motion, node, at, theta, &mut None) {
         return Cause::Refused(why);
     }
-    let saved = motion.frequencies(cx).per_entry(cx.graph, &cx.alias.outline, at, theta);
+    let saved = cx.frequencies().per_entry(cx.graph, &cx.alias.outline, at, theta);
     if saved < hoist::WORTH { Cause::Refused(Stays::Unprofitable) } else { Cause::Unvisited }
 }
 
@@ -177,13 +177,13 @@ fn blockers(
             }
         }
     }
-    let mut ranked: Vec<_> = found.into_iter().map(|it| (runs(cx, motion, it), it)).collect();
+    let mut ranked: Vec<_> = found.into_iter().map(|it| (runs(cx, it), it)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     ranked.into_iter().map(|it| it.1).collect()
 }
 
 /// How often a node runs for each call.
-fn runs(cx: &Cx<'_>, motion: &mut Motion, node: Node) -> f32 {
+fn runs(cx: &Cx<'_>, node: Node) -> f32 {
     let point = Point::before(cx.graph, &cx.alias.outline, node);
-    motion.frequencies(cx).per_iteration(cx.graph, &cx.alias.outline, point, None)
+    cx.frequencies().per_iteration(cx.graph, &cx.alias.outline, point, None)
 }

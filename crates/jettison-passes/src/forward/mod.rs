@@ -14,6 +14,7 @@
 mod commit;
 mod conditions;
 mod memory;
+mod news;
 mod plan;
 mod predicates;
 mod search;
@@ -25,11 +26,10 @@ use jettison_graph::{Node, Op, Step, Time};
 
 use self::conditions::Conditions;
 use self::memory::Memory;
+use self::news::News;
 use self::plan::Plans;
 use self::predicates::Tests;
 use self::search::{Failure, Wanted};
-use crate::certainty::Certainty;
-use crate::cost::Frequencies;
 use crate::fold::{Folded, fold};
 use crate::paths::{Point, outlives_label, sole_input};
 use crate::{Count, Cx, Rewrite, Stays};
@@ -48,8 +48,8 @@ struct Forwarder<'c, 'a> {
     waiting: Vec<Node>,
     /// The rewrite that names the last search, if it did more than follow paths back.
     detour: Option<Rewrite>,
-    certainty: Option<Certainty>,
-    frequencies: Option<Frequencies>,
+    /// In a run after the first, what has changed since the one before.
+    news: Option<News>,
 }
 
 pub fn run(cx: &mut Cx<'_>) {
@@ -64,24 +64,27 @@ pub fn run(cx: &mut Cx<'_>) {
         now: 0,
         waiting: Vec::new(),
         detour: None,
-        certainty: None,
-        frequencies: None,
+        news: cx.is_forwarded.then(News::default),
         cx,
     };
     for time in 1..=forwarder.cx.alias.outline.steps().len() as Time {
         if let Step::Node(node) = forwarder.cx.alias.outline.step(time) {
             forwarder.now = time;
             forwarder.visit(node, first_run);
+            if let Some(news) = &mut forwarder.news {
+                news.note(forwarder.cx, node);
+            }
         }
     }
     forwarder.now = Time::MAX;
     for load in std::mem::take(&mut forwarder.waiting) {
         let wanted = forwarder.wanted(load);
-        if forwarder.may_come_round(load, &wanted) {
+        if forwarder.is_open(load, &wanted) && forwarder.may_come_round(load, &wanted) {
             let result = forwarder.forward(load, &wanted).map_err(Failure::reason);
             forwarder.cx.note(load, result);
         }
     }
+    forwarder.cx.is_forwarded = true;
 }
 
 impl Forwarder<'_, '_> {
@@ -126,13 +129,23 @@ impl Forwarder<'_, '_> {
         if !self.cx.may_keep(wanted.ty) {
             return;
         }
-        match self.forward(load, &wanted) {
-            Err(failure) if self.waits(load, &wanted, failure) => self.waiting.push(load),
-            result => drop(self.cx.note(load, result.map_err(Failure::reason))),
+        match self.is_open(load, &wanted).then(|| self.forward(load, &wanted)) {
+            Some(Err(failure)) if self.waits(load, &wanted, failure) => self.waiting.push(load),
+            Some(result) => drop(self.cx.note(load, result.map_err(Failure::reason))),
+            None if self.cx.alias.outline.theta(self.cx.graph.region(load)).is_some() => {
+                self.waiting.push(load)
+            }
+            None => {}
         }
         if self.cx.options.load_to_load {
             self.memory.add_source(self.cx, load, &wanted.location);
         }
+    }
+
+    /// Whether a search might find more for a load than the last run's did.
+    #[inline]
+    fn is_open(&self, load: Node, wanted: &Wanted) -> bool {
+        self.news.as_ref().is_none_or(|news| news.concern(self.cx, load, &wanted.location))
     }
 
     fn wanted(&mut self, load: Node) -> Wanted {

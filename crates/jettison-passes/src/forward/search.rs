@@ -10,9 +10,7 @@ use smallvec::SmallVec;
 use super::Forwarder;
 use super::memory::Source;
 use super::plan::{Known, Plan, PlanData, Shape, State};
-use crate::certainty::Certainty;
 use crate::coerce::{Coercion, can_assemble, has_zero, read_constant};
-use crate::cost::Frequencies;
 use crate::motion::is_at_hand;
 use crate::paths::{Back, Point, look_back, outlives_label};
 use crate::{Rewrite, Stays};
@@ -454,8 +452,8 @@ impl Forwarder<'_, '_> {
     }
 
     /// Whether the load is sure to run once control gets to the label of the last frame.
-    fn is_anticipated(&mut self, stack: &mut [Frame]) -> bool {
-        let certainty = self.certainty.get_or_insert_with(|| Certainty::new(self.cx));
+    fn is_anticipated(&self, stack: &mut [Frame]) -> bool {
+        let certainty = self.cx.certainty();
         let decided = stack.iter().rposition(|frame| frame.anticipated.is_some());
         let mut anticipated = decided.is_none_or(|index| stack[index].anticipated == Some(true));
         for frame in &mut stack[decided.map_or(0, |index| index + 1)..] {
@@ -469,14 +467,14 @@ impl Forwarder<'_, '_> {
     }
 
     /// Refuses a plan with several reloads unless most runs need none of them.
-    fn worth_it(&mut self, known: Known, load: Point) -> Result<Known, Failure> {
+    fn worth_it(&self, known: Known, load: Point) -> Result<Known, Failure> {
         let Known::Plan(plan) = known else { return Ok(known) };
         if self.plans.data[plan].reloads <= 1
             || matches!(self.plans.data[plan].state, State::Built(_))
         {
             return Ok(known);
         }
-        let frequencies = self.frequencies.get_or_insert_with(|| Frequencies::new(self.cx));
+        let frequencies = self.cx.frequencies();
         let (graph, outline) = (&*self.cx.graph, &self.cx.alias.outline);
         let runs = |point| frequencies.per_iteration(graph, outline, point, None);
         let (mut reloaded, mut plans) = (0.0, vec![plan]);

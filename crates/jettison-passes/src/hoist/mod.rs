@@ -118,7 +118,7 @@ pub fn plan(cx: &mut Cx<'_>, motion: &mut Motion, node: Node) -> Result<Rise, St
         }
         let target = Point::before(cx.graph, &cx.alias.outline, above);
         if !cx.options.eager {
-            saved *= motion.frequencies(cx).per_entry(cx.graph, &cx.alias.outline, point, above);
+            saved *= cx.frequencies().per_entry(cx.graph, &cx.alias.outline, point, above);
         }
         if saved >= most_saved || cx.options.eager {
             (best, most_saved) = (Some(Rise { above, speculative: guard.is_some() }), saved);
@@ -175,7 +175,7 @@ pub(crate) fn may_cross(
     if guard.is_none()
         && (!effects.is_empty() || matches!(cx.graph.op(node), Op::Call(..) | Op::Opaque(_)))
     {
-        *guard = motion.certainty(cx).guard(cx, target, point);
+        *guard = cx.certainty().guard(cx, target, point);
     }
     if guard.is_some() && (is_store || !motion.speculation.is_safe(cx, node, target)) {
         return Err(Stays::MayTrap { guard: *guard });

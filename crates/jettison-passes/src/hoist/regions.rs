@@ -23,7 +23,7 @@ pub fn hoist(cx: &mut Cx<'_>, motion: &mut Motion, node: Node) -> Result<(), Sta
     let after = Point::at_label(cx.graph, outline, cx.graph.end(node));
     // Even its predicates may be poison where it would not have run, and it must end.
     if let guard @ Some(_) =
-        motion.certainty(cx).guard(cx, target, Point { region: point.region, ..after })
+        cx.certainty().guard(cx, target, Point { region: point.region, ..after })
     {
         return Err(Stays::MayTrap { guard });
     }

@@ -152,7 +152,7 @@ impl Promoter {
         survey: &Survey,
     ) -> Result<(), Stays> {
         let (graph, outline) = (&*cx.graph, &cx.alias.outline);
-        let frequencies = self.motion.frequencies(cx);
+        let frequencies = cx.frequencies();
         let start = outline.loop_span(graph, theta).start;
         let repeated = cell.members.iter().filter(|member| member.time > start);
         let saved: f32 = repeated
@@ -183,7 +183,7 @@ impl Promoter {
     ) -> Result<Option<Access>, Stays> {
         let whole = || cell.members.iter().filter(|member| cell.is_whole(member));
         let Some(load) = whole().find(|member| !member.is_store) else { return Ok(None) };
-        let certainty = self.motion.certainty(cx);
+        let certainty = cx.certainty();
         let least = whole()
             .filter_map(|member| cx.graph.op(member.node).access())
             .map(|access| access.align)

@@ -217,7 +217,7 @@ impl Planner<'_, '_> {
     /// Makes the check fail unless control gets from the start of a point's region to the point.
     fn pass_barriers(&mut self, point: Point) -> Option<()> {
         let (graph, outline, nest) = (&*self.cx.graph, self.induction.outline, self.induction.nest);
-        let Some(barrier) = self.certainty.barrier_before(point) else { return Some(()) };
+        let Some(barrier) = self.cx.certainty().barrier_before(point) else { return Some(()) };
         (graph.op(barrier) == Op::Branch).then_some(())?;
         self.pass_barriers(Point::before(graph, outline, barrier))?;
         let rejoins =

@@ -28,7 +28,7 @@ use self::plan::Plan;
 use self::survey::{Survey, is_steady};
 use crate::induction::{Induction, Nest};
 use crate::motion::{Motion, may_leave};
-use crate::reshape::may_copy;
+use crate::reshape::{is_real_call, may_copy};
 use crate::{Cx, Rewrite, Stays};
 
 const MOST_STEPS: u32 = 320;
@@ -72,6 +72,8 @@ pub fn pays_without(cx: &mut Cx<'_>, motion: &mut Motion, theta: Node, arm: Regi
 /// A quick look for an access that a check might free, in a nest small enough to copy.
 fn held_back(cx: &mut Cx<'_>, nest: &Nest) -> Option<Node> {
     (nest.span.end - nest.span.start <= MOST_STEPS).then_some(())?;
+    // Beside a call, a few accesses are not worth a copy.
+    (!nest.nodes(&cx.alias.outline).any(|node| is_real_call(cx, node))).then_some(())?;
     let accesses: Vec<_> =
         nest.nodes(&cx.alias.outline).filter(|&node| cx.graph.is_plain(node)).collect();
     let is_store = |&node: &Node| matches!(cx.graph.op(node), Op::Store(_));
@@ -91,13 +93,13 @@ fn held_back(cx: &mut Cx<'_>, nest: &Nest) -> Option<Node> {
 
 fn plan(cx: &mut Cx<'_>, motion: &mut Motion, nest: &Nest) -> Result<Plan, Stays> {
     may_version(cx, nest)?;
-    let (frequencies, region) = (motion.frequencies(cx), cx.graph.region(nest.theta));
+    let (frequencies, region) = (cx.frequencies(), cx.graph.region(nest.theta));
     let is_short = frequencies.trips(nest.theta) < FEWEST_TRIPS;
     if is_short || frequencies.is_cold(region) || cx.graph.entry_count == Some(0) {
         return Err(Stays::Unprofitable);
     }
     let survey = Survey::new(cx, motion, nest)?;
-    plan::plan(cx, motion.certainty(cx), nest, &survey)
+    plan::plan(cx, nest, &survey)
 }
 
 fn may_version(cx: &Cx<'_>, nest: &Nest) -> Result<(), Stays> {

@@ -11,7 +11,6 @@ use super::check::{Amount, Check, Operand};
 use super::goal::Goal;
 use super::profit;
 use super::survey::{Set, Survey, members};
-use crate::certainty::Certainty;
 use crate::induction::{Assumptions, Exit, Form, Induction, Nest, Tracked};
 use crate::{Cx, Stays};
 
@@ -42,7 +41,6 @@ pub struct Plan {
 pub struct Planner<'p, 'a> {
     pub cx: &'p Cx<'a>,
     pub survey: &'p Survey,
-    pub certainty: &'p Certainty,
     pub induction: Induction<'p>,
     /// For each access.
     pub addresses: Vec<Form>,
@@ -57,12 +55,7 @@ pub struct Planner<'p, 'a> {
     pub fuel: usize,
 }
 
-pub fn plan(
-    cx: &Cx<'_>,
-    certainty: &Certainty,
-    nest: &Nest,
-    survey: &Survey,
-) -> Result<Plan, Stays> {
+pub fn plan(cx: &Cx<'_>, nest: &Nest, survey: &Survey) -> Result<Plan, Stays> {
     let mut stuck = survey.matching(|_, site| site.exposed.contains(Touch::WRITE));
     let mut assumed = Assumptions {
         unwritten: survey.nodes(survey.matching(|_, site| !site.is_store) & !stuck),
@@ -71,7 +64,7 @@ pub fn plan(
     };
     let mut refusal = Stays::Unprofitable;
     for _ in 0..MOST_ROUNDS {
-        let mut planner = Planner::new(cx, certainty, nest, survey, &assumed);
+        let mut planner = Planner::new(cx, nest, survey, &assumed);
         let (cells, warranted) = planner.cells(stuck);
         let unwarranted = survey.matching(|index, site| {
             planner.addresses[index].is_fixed()
@@ -92,13 +85,7 @@ pub fn plan(
 }
 
 impl<'p, 'a> Planner<'p, 'a> {
-    fn new(
-        cx: &'p Cx<'a>,
-        certainty: &'p Certainty,
-        nest: &'p Nest,
-        survey: &'p Survey,
-        assumed: &'p Assumptions,
-    ) -> Self {
+    fn new(cx: &'p Cx<'a>, nest: &'p Nest, survey: &'p Survey, assumed: &'p Assumptions) -> Self {
         let mut induction = Induction::new(cx, nest, assumed);
         let addresses =
             survey.sites.iter().map(|site| induction.limited_address(site.node)).collect();
@@ -106,7 +93,6 @@ impl<'p, 'a> Planner<'p, 'a> {
         Self {
             cx,
             survey,
-            certainty,
             induction,
             addresses,
             check,

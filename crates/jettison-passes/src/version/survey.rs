@@ -66,7 +66,7 @@ impl Survey {
         let (mut locations, mut others) = (Vec::new(), Vec::new());
         for node in nest.nodes(&cx.alias.outline).collect::<Vec<_>>() {
             let point = Point::before(cx.graph, &cx.alias.outline, node);
-            let runs = motion.frequencies(cx).per_iteration(
+            let runs = cx.frequencies().per_iteration(
                 cx.graph,
                 &cx.alias.outline,
                 point,
@@ -74,7 +74,7 @@ impl Survey {
             );
             survey.work += runs * weight(cx, node);
             let arms = cx.graph.regions(node).iter();
-            survey.cold.extend(arms.filter(|&&arm| motion.frequencies(cx).is_cold(arm)));
+            survey.cold.extend(arms.filter(|&&arm| cx.frequencies().is_cold(arm)));
             survey.may_stop |= may_stop(cx, node);
             let location = cx.graph.is_plain(node).then(|| cx.alias.location(cx.graph, node));
             let Some(location @ Location { size: Size::Exactly(size @ 1..), .. }) = location else {
@@ -173,10 +173,9 @@ pub fn is_steady(cx: &mut Cx<'_>, access: Node) -> bool {
 fn weight(cx: &Cx<'_>, node: Node) -> f32 {
     match cx.graph.op(node) {
         Op::Port(_) | Op::Scope | Op::Theta(_) | Op::Gep { .. } | Op::Freeze => 0.0,
-        Op::Call(..) if cx.alias.builtin(cx.graph, node).is_some() && !touches_memory(cx, node) => {
+        Op::Call(..) if !touches_memory(cx, node) && cx.alias.builtin(cx.graph, node).is_some() => {
             0.0
         }
-        Op::Call(..) if !cx.alias.effects(cx.graph, node).is_empty() => 30.0,
         _ => 1.0,
     }
 }
