@@ -3,7 +3,7 @@
 //! All of it is worked out once, on the graph as it was read. It describes values, not places, so it
 //! stays true when nodes move.
 
-use cranelift_entity::{EntityList, ListPool, PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{EntityList, EntitySet, ListPool, PrimaryMap, SecondaryMap, entity_impl};
 use jettison_graph::{
     Builtin, Capture, Cast, Constant, Context, Graph, Node, Op, Outline, ParamTraits, Policy, Step,
     Symbol, SymbolKind, Time, Traits, Type,
@@ -305,12 +305,18 @@ impl Objects {
             self.known[node].1 = origins;
         }
         edges.sort_unstable();
+        edges.dedup();
+        let mut waiting = EntitySet::new();
+        changed.retain(|&source| waiting.insert(source));
         changed.reverse();
         while let Some(source) = changed.pop() {
+            waiting.remove(source);
             let first = edges.partition_point(|edge| edge.0 < source);
             for &(_, user) in edges[first..].iter().take_while(|edge| edge.0 == source) {
                 let merged = self.union(facts, self.known[user].1, self.known[source].1);
-                if std::mem::replace(&mut self.known[user].1, merged) != merged {
+                if std::mem::replace(&mut self.known[user].1, merged) != merged
+                    && waiting.insert(user)
+                {
                     changed.push(user);
                 }
             }

@@ -27,6 +27,8 @@ struct Extent {
     span: Span,
     theta: PackedOption<Node>,
     depth: u32,
+    /// How many thetas hold it.
+    loops: u32,
     /// An ancestor chosen so that any other is a logarithmic number of hops away (Myers, 1983).
     shortcut: PackedOption<Region>,
 }
@@ -79,6 +81,7 @@ impl Outline {
                 above.theta
             },
             depth: above.depth + 1,
+            loops: above.loops + u32::from(graph.is_theta(owner)),
             shortcut: if even { hop.shortcut } else { parent.into() },
         };
     }
@@ -159,6 +162,12 @@ impl Outline {
     #[inline]
     pub fn depth(&self, region: Region) -> u32 {
         self.extents[region].depth
+    }
+
+    /// How many thetas hold it, in their prologues too.
+    #[inline]
+    pub fn loop_depth(&self, region: Region) -> u32 {
+        self.extents[region].loops
     }
 
     /// Whether `outer` is `inner` or one of the regions around it.

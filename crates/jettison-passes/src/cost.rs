@@ -17,6 +17,9 @@ const EQUAL: f32 = 0.4;
 const CALLS: f32 = 0.5;
 const MOST_TRIPS: f32 = 1e6;
 const REGISTERS: usize = 12;
+/// A value is kept through no more levels of a nest than this. It would need a port in each, and a
+/// register all the while.
+pub const DEEPEST_NEST: u32 = 16;
 
 pub struct Frequencies {
     /// By time: the runs of that step for each iteration of the innermost loop around it, or for each

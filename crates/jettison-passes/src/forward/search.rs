@@ -11,6 +11,7 @@ use super::Forwarder;
 use super::memory::Source;
 use super::plan::{Known, Plan, PlanData, Shape, State};
 use crate::coerce::{Coercion, can_assemble, has_zero, read_constant};
+use crate::cost::DEEPEST_NEST;
 use crate::motion::is_at_hand;
 use crate::paths::{Back, Point, look_back, outlives_label};
 use crate::{Rewrite, Stays};
@@ -222,6 +223,13 @@ impl Forwarder<'_, '_> {
         let (mut key, mut left) = (None, 2);
         match shape {
             Shape::Merge(label) => {
+                let level = |point: Point| self.cx.alias.outline.loop_depth(point.region);
+                if stack
+                    .first()
+                    .is_some_and(|first| level(first.point).abs_diff(level(point)) > DEEPEST_NEST)
+                {
+                    return Err(Failure::Stays(Stays::Unprofitable));
+                }
                 let this = (label, wanted.location.address, wanted.location.class, wanted.ty);
                 match self.plans.known.get(&this).map(|&plan| (plan, self.plans.data[plan].state)) {
                     // The load itself may still be able to reload, or to rule paths out.

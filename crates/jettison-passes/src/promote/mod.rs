@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::cell::Cell;
 use crate::Cx;
+use crate::cost::DEEPEST_NEST;
 use crate::motion::{Motion, outermost_loops};
 
 #[derive(Default)]
@@ -32,7 +33,7 @@ struct Promoter {
 
 pub fn run(cx: &mut Cx<'_>) {
     let mut promoter = Promoter { allowance: cx.graph.node_count(), ..Promoter::default() };
-    let mut thetas = cx.alias.outline.thetas().to_vec();
+    let mut thetas = shallow_nests(cx);
     for span in outermost_loops(cx).into_iter().rev() {
         promoter.motion.focus(span);
         while let Some(theta) = thetas.pop_if(|theta| span.contains(cx.alias.outline.time(*theta)))
@@ -40,6 +41,21 @@ pub fn run(cx: &mut Cx<'_>) {
             promoter.promote_in(cx, theta);
         }
     }
+}
+
+/// The thetas that hold few enough levels of others, each after those inside it.
+fn shallow_nests(cx: &Cx<'_>) -> Vec<Node> {
+    let outline = &cx.alias.outline;
+    // For each level, the deepest one that has been reached since a theta there ended.
+    let mut deepest = Vec::new();
+    let is_shallow = |&theta: &Node| {
+        let level = outline.loop_depth(cx.graph.region(theta)) as usize;
+        deepest.resize(deepest.len().max(level + 2), 0);
+        let reached = std::mem::take(&mut deepest[level + 1]).max(level);
+        deepest[level] = deepest[level].max(reached);
+        reached - level < DEEPEST_NEST as usize
+    };
+    outline.thetas().iter().copied().filter(is_shallow).collect()
 }
 
 /// What promotion would say of each cell of a theta. Changes nothing.
