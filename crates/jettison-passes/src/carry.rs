@@ -97,11 +97,13 @@ impl Carrier<'_> {
             chain.push(next);
         };
         self.is_unwritten(cx, &chain[0], Span { start: body.start, end: time })?;
-        let proof = match feed {
-            Feed::Access(access) if chain.len() > 1 => access,
-            _ => load,
+        // A variable was itself loaded before the loop, and so needs no proof.
+        let proofs = match &feed {
+            Feed::Access(access) if chain.len() > 1 => std::slice::from_ref(access),
+            Feed::Select { accesses, .. } if chain.len() > 1 => accesses,
+            _ => &[],
         };
-        for node in [load, proof] {
+        for &node in proofs.iter().chain([&load]) {
             let guard =
                 cx.certainty().guard(cx, before, Point::before(cx.graph, &cx.alias.outline, node));
             guard.map_or(Ok(()), |_| Err(Stays::MayTrap { guard }))?;
