@@ -77,6 +77,13 @@ impl Location {
         self
     }
 
+    /// The location as code sees it that may free it, as even memory that never changes can be.
+    #[must_use]
+    pub fn perishable(mut self) -> Self {
+        self.class.read_only = false;
+        self
+    }
+
     /// `size` bytes from `skip` bytes into the location.
     #[must_use]
     pub fn part(mut self, skip: u32, size: u32) -> Self {

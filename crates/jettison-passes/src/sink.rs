@@ -134,11 +134,7 @@ impl Sinker {
             }
             if effects.contains(Effects::READS) {
                 let point = Point::end(&cx.alias.outline, exit);
-                // Memory that never changes can still be freed.
-                let view = |mut location: Location| {
-                    location.class.read_only = false;
-                    location.untagged()
-                };
+                let view = |location: Location| location.untagged().perishable();
                 self.motion.reads_the_same(
                     cx,
                     node,

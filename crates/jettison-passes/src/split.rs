@@ -7,7 +7,9 @@
 //! the call, and read again only once another iteration is certain, since the call may free them.
 //! Every path runs the same nodes in the same order as before.
 
-use jettison_graph::{Copies, Landing, Node, Op, Place, Region, Span, Step, Target, Touch, Type};
+use jettison_graph::{
+    Copies, Landing, Node, Op, Place, Region, Span, Step, Target, Touch, Traits, Type,
+};
 
 use crate::certainty::may_stop;
 use crate::motion::Motion;
@@ -46,6 +48,10 @@ pub fn run(cx: &mut Cx<'_>) {
 
 fn plan(cx: &mut Cx<'_>, motion: &mut Motion, it: Loop) -> Result<Plan, Stays> {
     let rare = rare_arm(cx, it).ok_or(Stays::Unprofitable)?;
+    // Threads that must reach a call together would part at the inner loop's exit.
+    if it.nodes(cx).any(|node| cx.alias.traits(cx.graph, node).contains(Traits::UNIQUE)) {
+        return Err(Stays::Pinned);
+    }
     pays(cx, motion, it, rare)?;
     let (graph, outline) = (&*cx.graph, &cx.alias.outline);
     let span = outline.span(it.body);

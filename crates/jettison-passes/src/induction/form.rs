@@ -32,6 +32,8 @@ pub enum Unknown {
 pub struct Monomial {
     pub unknown: Option<Unknown>,
     pub atoms: [Option<Atom>; 2],
+    /// It is subtracted, and its unknown stands for a range. Two values in one range don't cancel.
+    falls: bool,
 }
 
 impl Monomial {
@@ -43,6 +45,7 @@ impl Monomial {
         (linear && atoms.len() <= 2).then(|| Self {
             unknown: self.unknown.or(other.unknown),
             atoms: [atoms.first().copied(), atoms.get(1).copied()],
+            falls: false,
         })
     }
 }
@@ -71,13 +74,13 @@ impl From<Monomial> for Form {
 
 impl From<Atom> for Form {
     fn from(atom: Atom) -> Self {
-        Monomial { unknown: None, atoms: [Some(atom), None] }.into()
+        Monomial { atoms: [Some(atom), None], ..Monomial::default() }.into()
     }
 }
 
 impl From<Unknown> for Form {
     fn from(unknown: Unknown) -> Self {
-        Monomial { unknown: Some(unknown), atoms: [None; 2] }.into()
+        Monomial { unknown: Some(unknown), ..Monomial::default() }.into()
     }
 }
 
@@ -111,9 +114,12 @@ impl Form {
         Some(product)
     }
 
-    fn add_term(&mut self, monomial: Monomial, factor: i64) {
+    fn add_term(&mut self, mut monomial: Monomial, factor: i64) {
+        let is_range = matches!(monomial.unknown, Some(Unknown::Drift(_) | Unknown::Limited(_)));
+        monomial.falls = is_range && factor < 0;
+        let add = if is_range { i64::saturating_add } else { i64::wrapping_add };
         match self.terms.binary_search_by_key(&monomial, |term| term.0) {
-            Ok(index) => self.terms[index].1 = self.terms[index].1.wrapping_add(factor),
+            Ok(index) => self.terms[index].1 = add(self.terms[index].1, factor),
             Err(index) => self.terms.insert(index, (monomial, factor)),
         }
         self.terms.retain(|term| term.1 != 0);
@@ -136,7 +142,8 @@ impl Form {
         (self.terms.is_empty() && self.premises == 0).then_some(self.constant)
     }
 
-    /// How far it lies beyond `other`, if that is a constant.
+    /// How far it lies beyond `other`, if that is a constant. With a drift or a limited unknown, that
+    /// is the distance between their ranges, not between their values.
     pub fn distance_from(&self, other: &Self) -> Option<i64> {
         (self.terms == other.terms).then(|| self.constant.wrapping_sub(other.constant))
     }
@@ -155,7 +162,7 @@ impl Form {
         {
             match monomial.atoms {
                 [None, _] => slope.constant = factor,
-                atoms => slope.add_term(Monomial { unknown: None, atoms }, factor),
+                atoms => slope.add_term(Monomial { atoms, ..Monomial::default() }, factor),
             }
         }
         slope

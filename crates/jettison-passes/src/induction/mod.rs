@@ -65,7 +65,7 @@ pub struct Induction<'a> {
     pub limits: Vec<Form>,
     fixed: FxHashMap<Node, Option<Node>>,
     forms: FxHashMap<(Node, Extension), Form>,
-    operations: FxHashMap<(Op, Type, SmallVec<[Node; 3]>), Node>,
+    operations: FxHashMap<(Op, Type, Flags, SmallVec<[Node; 3]>), Node>,
     /// What is in memory when the nest starts: an address, and a node that stands for the value there.
     contents: Vec<(Form, Node)>,
 }
@@ -127,7 +127,8 @@ impl<'a> Induction<'a> {
             op if self.is_pure(node) => {
                 let graph = self.graph;
                 let inputs: Option<_> = graph.inputs(node).map(|it| self.fixed(it)).collect();
-                Some(*self.operations.entry((op, graph.ty(node), inputs?)).or_insert(node))
+                let key = (op, graph.ty(node), graph.flags(node), inputs?);
+                Some(*self.operations.entry(key).or_insert(node))
             }
             _ => None,
         };
@@ -218,7 +219,10 @@ impl<'a> Induction<'a> {
         if let Op::Const(Constant::Address { symbol, offset }) = self.graph.op(value) {
             // The first address seen in a symbol stands for it.
             let key = Op::Const(Constant::Address { symbol, offset: 0 });
-            let first = *self.operations.entry((key, Type::PTR, SmallVec::new())).or_insert(value);
+            let first = *self
+                .operations
+                .entry((key, Type::PTR, Flags::empty(), SmallVec::new()))
+                .or_insert(value);
             if let Op::Const(Constant::Address { offset: start, .. }) = self.graph.op(first) {
                 let atom = Atom { value: first, extension };
                 return Form::from(atom).shifted(i64::from(offset) - i64::from(start));

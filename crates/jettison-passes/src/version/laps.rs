@@ -60,8 +60,9 @@ impl Planner<'_, '_> {
 
     /// Makes the check fail unless a loop that `end` stops after these laps never leaves by `guard`.
     fn require_passed(&mut self, guard: &Exit, end: &Exit, laps: Amount) -> Result<(), Blame> {
-        let outline = self.induction.outline;
-        let misses_last_lap = outline.span(guard.arm).start > outline.span(end.arm).start;
+        let (graph, outline) = (self.induction.graph, self.induction.outline);
+        let tested = |exit: &Exit| graph.owner(exit.arm).map(|branch| outline.time(branch));
+        let misses_last_lap = tested(guard) > tested(end);
         let slack = if misses_last_lap { guard.step as i64 } else { 0 };
         let gap = self.premised(&guard.gap.clone().shifted(slack - 1))?;
         let closed = self.check.product(laps, guard.step.into());

@@ -202,7 +202,7 @@ fn earlier(cx: &mut Cx<'_>, point: Point) -> Vec<Node> {
             && point.sees(cx.graph, &cx.alias.outline, node)
             && !may_be_poison
         {
-            let location = cx.alias.location(cx.graph, node).untagged();
+            let location = cx.alias.location(cx.graph, node).untagged().perishable();
             let outdates =
                 |&write| !cx.alias.touch(cx.graph, write, &location, Touch::WRITE).is_empty();
             found.extend((!writes.iter().any(outdates)).then_some(node));
