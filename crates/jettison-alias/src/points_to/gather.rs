@@ -239,17 +239,22 @@ impl<'m> Gatherer<'m> {
 
     fn unknown_call(&mut self, graph: &Graph, call: Node, behaviour: &BehaviourData) -> Value {
         let result = self.variable_of_type(graph.ty(call));
+        let calls_back = !behaviour.traits.contains(Traits::NO_CALLBACK);
         // Even a pointer that is not kept could be handed to one of our functions, which would take
         // it for an outside one and might reach the same object by another way.
-        let calls_back =
-            !behaviour.traits.contains(Traits::NO_CALLBACK) && !behaviour.other.is_empty();
+        let hands_on = calls_back && !behaviour.other.is_empty();
         for (index, argument) in graph.arguments(call).enumerate() {
             let (value, passing) = (self.value(graph, argument), behaviour.passing(index));
-            if passing.capture > Capture::Returned || calls_back && passing.by_value.is_none() {
+            if passing.capture > Capture::Returned || hands_on && passing.by_value.is_none() {
                 self.escape(value);
                 continue;
             }
             self.expose(value, passing.by_value, passing.touch);
+            if calls_back && value.variable > Variable::NOTHING {
+                // If it is a function, it may be called with anything.
+                let ends = self.start_ends(Variable::OUTSIDE, 0);
+                self.constraints.uses.push((value.variable, Use::Call(ends)));
+            }
             if passing.capture == Capture::Returned {
                 self.flow(Value { offset: Offset::ANY, ..value }, result);
             }
