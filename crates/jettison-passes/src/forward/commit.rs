@@ -104,7 +104,9 @@ impl Forwarder<'_, '_> {
                 coercion.expect("the search tried it").apply(&mut self.cx.build(place, load), value)
             }
             Known::Filled(byte) => splat(context, &mut self.cx.build(place, load), byte, ty),
-            Known::Reload(address) => self.reload(load, address, place),
+            Known::Reload(address) => {
+                self.reload(load, address.map(|it| self.plans.addresses[it]), place)
+            }
             Known::Plan(plan) => match (self.plans.data[plan].state, self.plans.data[plan].shape) {
                 (State::Built(value), _) => return self.cx.graph.resolve(value),
                 (_, Shape::Merge(label)) => {

@@ -19,6 +19,7 @@ mod plan;
 mod predicates;
 mod search;
 mod stores;
+mod wider;
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
@@ -79,7 +80,10 @@ pub fn run(cx: &mut Cx<'_>) {
     forwarder.now = Time::MAX;
     for load in std::mem::take(&mut forwarder.waiting) {
         let wanted = forwarder.wanted(load);
-        if forwarder.is_open(load, &wanted) && forwarder.may_come_round(load, &wanted) {
+        if forwarder.cx.graph.is_live(load)
+            && forwarder.is_open(load, &wanted)
+            && forwarder.may_come_round(load, &wanted)
+        {
             let result = forwarder.forward(load, &wanted).map_err(Failure::reason);
             forwarder.cx.note(load, result);
         }
@@ -139,6 +143,9 @@ impl Forwarder<'_, '_> {
         }
         if self.cx.options.load_to_load {
             self.memory.add_source(self.cx, load, &wanted.location);
+            if self.cx.graph.is_live(load) {
+                self.absorb_narrower(load, &wanted.location);
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Plans: how the value of a load can be had, before anything is built.
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use jettison_alias::{Address, Class};
+use jettison_alias::{Address, Class, Location};
 use jettison_graph::{Constant, Label, Node, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -20,7 +20,7 @@ pub enum Known {
     /// This byte, repeated.
     Filled(Node),
     /// Memory must be read here after all: through the load's own pointer, or at this address.
-    Reload(Option<Address>),
+    Reload(Option<Elsewhere>),
     Plan(Plan),
 }
 
@@ -33,6 +33,11 @@ impl Known {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Plan(u32);
 entity_impl!(Plan, "plan");
+
+/// An index into [`Plans::addresses`]. There can be a plan for each edge, so they are kept small.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Elsewhere(u32);
+entity_impl!(Elsewhere, "address");
 
 /// How the parts of a plan combine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,20 +72,29 @@ pub struct PlanData {
     pub key: Option<Key>,
 }
 
-pub type Key = (Label, Address, Class, Type);
+/// A label, and the number of what is sought there.
+pub type Key = (Label, u32);
 
+#[derive(Default)]
 pub struct Plans {
     pub data: PrimaryMap<Plan, PlanData>,
+    pub addresses: PrimaryMap<Elsewhere, Address>,
+    sought: FxHashMap<(Address, Class, Type), u32>,
     /// The value of a location at a label. Each is searched for once, which keeps the pass linear.
     pub known: FxHashMap<Key, Plan>,
-    /// How many more inputs the ports of wide labels and irreducible loops may have. Distance is never limited, but a port
-    /// for each of a thousand locations at a label with a thousand exits would be.
+    /// How many more inputs the ports of wide labels and irreducible loops may have. Distance is
+    /// never limited, but a port for each of a thousand locations at a label with a thousand exits is.
     pub allowance: usize,
 }
 
 impl Plans {
     pub fn new(nodes: usize) -> Self {
-        Self { data: PrimaryMap::new(), known: FxHashMap::default(), allowance: nodes + 2048 }
+        Self { allowance: nodes + 2048, ..Self::default() }
+    }
+
+    pub fn key(&mut self, label: Label, location: &Location, ty: Type) -> Key {
+        let next = self.sought.len() as u32;
+        (label, *self.sought.entry((location.address, location.class, ty)).or_insert(next))
     }
 
     /// Forgets the plans from `first` on that were right only if one load's whole plan was built.

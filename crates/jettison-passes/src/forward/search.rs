@@ -230,7 +230,7 @@ impl Forwarder<'_, '_> {
                 {
                     return Err(Failure::Stays(Stays::Unprofitable));
                 }
-                let this = (label, wanted.location.address, wanted.location.class, wanted.ty);
+                let this = self.plans.key(label, &wanted.location, wanted.ty);
                 match self.plans.known.get(&this).map(|&plan| (plan, self.plans.data[plan].state)) {
                     // The load itself may still be able to reload, or to rule paths out.
                     Some((_, State::Failed(_))) if stack.is_empty() => {}
@@ -442,7 +442,9 @@ impl Forwarder<'_, '_> {
         let address = (!as_it_is).then_some(wanted.location.address);
         let possible = address.is_none_or(|address| is_at_hand(self.cx, address, end))
             && self.is_anticipated(stack);
-        if possible { Ok(Known::Reload(address)) } else { Err(failure) }
+        possible
+            .then(|| Known::Reload(address.map(|it| self.plans.addresses.push(it))))
+            .ok_or(failure)
     }
 
     /// The exits that a short search has gone back through, if no loop took part in it.

@@ -39,7 +39,7 @@ impl Promoter {
 
         let (lasts, accumulates) = rewrite_members(cx, theta, cell, plan, first);
         // Comparing keeps a flag out of the loop, where it would stop the vectorizer.
-        let compared = (is_guarded && accumulates && known.is_some())
+        let compared = (is_guarded && accumulates && known.is_some() && !plan.may_be_retyped)
             .then(|| freeze_first(cx, theta, first))
             .flatten();
         for (((exit, repeats), last), flag) in plan.exits.iter().zip(lasts).zip(flags) {

@@ -37,6 +37,8 @@ pub struct Plan {
     /// How to load the cell before the loop, if the loop reads it.
     pub first_load: Option<Access>,
     pub write_back: Access,
+    /// A store of another type may overwrite the cell, so its first value need not still be there.
+    pub may_be_retyped: bool,
     /// Each exit, with the stores that must be repeated after its write-back.
     pub exits: Vec<(Region, SmallVec<[Node; MOST_REPEATS]>)>,
 }
@@ -123,7 +125,15 @@ impl Promoter {
                 later.map_or(Ok(SmallVec::new()), |by| self.repeats(cx, cell, exit, by))?,
             ));
         }
-        Ok(Plan { ty, model, pointer, first_load, write_back, exits })
+        Ok(Plan {
+            ty,
+            model,
+            pointer,
+            first_load,
+            write_back,
+            may_be_retyped: typed_only.is_some(),
+            exits,
+        })
     }
 
     /// The last read or write in a span, other than the cell's own, that may touch `location`.

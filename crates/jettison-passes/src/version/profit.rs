@@ -47,7 +47,9 @@ pub fn least_laps(planner: &Planner<'_, '_>, goal: &Goal) -> Option<u64> {
     let laps = (cost / (ACCESS_COST * saved)) as u64;
     let is_slow =
         laps > MOST_LAPS_IN_PASSING && is_in_passing(planner.cx, planner.induction.nest.theta);
-    (pays && !is_slow).then_some(laps)
+    // What an inner loop saves, it saves in however few laps of the outermost.
+    let is_inner = |site: usize| planner.loops_around(survey.sites[site].node).count() > 1;
+    (pays && !is_slow).then_some(if members(goal.freed).any(is_inner) { 0 } else { laps })
 }
 
 /// Whether the outermost loop counts in smaller units than the bytes that it passes. Such a loop
