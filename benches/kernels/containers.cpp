@@ -61,9 +61,7 @@ void Checksum::absorb(const std::vector<uint8_t> &input) {
 #endif
 
 #else
-#include <cstdio>
-#include <functional>
-#include <map>
+#include "driver/main.h"
 
 static void overlap() {
   for (int n : {0, 1, 2, 3, 40}) {
@@ -75,34 +73,26 @@ static void overlap() {
     filter.select(filter.kept);
     Checksum checksum{std::vector<uint8_t>(n, 7), 1, 2};
     checksum.absorb(checksum.copy);
-    std::printf("%s %d %zu %u\n", cipher.text.c_str(), n > 1 ? grid.rows[1][0] : 0, filter.kept.size(),
+    printf("%s %d %zu %u\n", cipher.text.c_str(), n > 1 ? grid.rows[1][0] : 0, filter.kept.size(),
                 checksum.a + checksum.b);
   }
 }
 
 int main(int argc, char **argv) {
-  if (argc > 1 && argv[1] == std::string("--overlap")) return overlap(), 0;
-  enum { N = 2048, ROUNDS = 100000 };
-  std::vector<uint8_t> bytes(N);
-  std::vector<int> ints(N);
+  static std::vector<uint8_t> bytes(N);
+  static std::vector<int> ints(N);
   for (uint32_t i = 0, r = 1; i < N; i++, r = r * 1664525 + 1013904223) ints[i] = bytes[i] = r >> 24;
-  Cipher cipher{std::string(N, 'a'), 3};
-  Grid grid{std::vector(16, std::vector(N / 16, 0)), 1};
-  Filter filter{{}, 200};
-  Checksum checksum{bytes, 0, 0};
-  std::map<std::string, std::function<uint64_t()>> kernels{
-      {"rotate", [&] { return cipher.rotate(), cipher.text[9]; }},
-      {"lift", [&] { return grid.lift(), grid.rows[3][4]; }},
-      {"select", [&] { return filter.select(ints), filter.kept[99]; }},
-      {"absorb", [&] { return checksum.absorb(bytes), checksum.a + checksum.b; }},
+  static Cipher cipher{std::string(N, 'a'), 3};
+  static Grid grid{std::vector(16, std::vector(N / 16, 0)), 1};
+  static Filter filter{{}, 200};
+  static Checksum checksum{bytes, 0, 0};
+  Kernel kernels[] = {
+      {"rotate", []() -> uint64_t { return cipher.rotate(), cipher.text[9]; }},
+      {"lift", []() -> uint64_t { return grid.lift(), grid.rows[3][4]; }},
+      {"select", []() -> uint64_t { return filter.select(ints), filter.kept[99]; }},
+      {"absorb", []() -> uint64_t { return checksum.absorb(bytes), checksum.a + checksum.b; }},
+      {},
   };
-  if (argc < 2) {
-    for (auto &kernel : kernels) std::puts(kernel.first.c_str());
-    return 0;
-  }
-  uint64_t sum = 0;
-  auto &kernel = kernels.at(argv[1]);
-  for (int round = 0; round < ROUNDS; round++) sum = sum * 31 + kernel();
-  std::printf("%lu\n", sum);
+  return drive(argv, kernels, overlap);
 }
 #endif

@@ -61,9 +61,7 @@ void upper_case(const std::string &from, std::string &to) {
 #endif
 
 #else
-#include <cstdio>
-#include <functional>
-#include <map>
+#include "driver/main.h"
 
 static void overlap() {
   for (size_t n : {0, 1, 2, 3, 40}) {
@@ -80,32 +78,24 @@ static void overlap() {
     prefix_sums(values, values[n / 2]);
     std::string text(n, 'a');
     upper_case(text, text);
-    std::printf("%d %zu %ld %u %s\n", canvas.pixels[n / 2], stack.top, stack.pushed, values[n], text.c_str());
+    printf("%d %zu %ld %u %s\n", canvas.pixels[n / 2], stack.top, stack.pushed, values[n], text.c_str());
   }
 }
 
 int main(int argc, char **argv) {
-  if (argc > 1 && argv[1] == std::string("--overlap")) return overlap(), 0;
-  enum { N = 2048, ROUNDS = 100000 };
-  Canvas canvas{std::make_unique<uint8_t[]>(N), N, std::make_shared<Palette>(Palette{3, 127})};
-  Stack stack{std::vector<long>(N), 0, 0};
-  std::vector<long> longs(N, 5);
-  std::vector<unsigned> values(N, 1);
-  std::string from(N, 'q'), to(N, ' ');
-  unsigned running = 0;
-  std::map<std::string, std::function<uint64_t()>> kernels{
-      {"tint", [&] { return canvas.tint(), canvas.pixels[9]; }},
-      {"push_all", [&] { return stack.top = 0, stack.push_all(longs.data(), N), stack.pushed; }},
-      {"prefix_sums", [&] { return prefix_sums(values, running), running; }},
-      {"upper_case", [&] { return upper_case(from, to), to[9]; }},
+  static Canvas canvas{std::make_unique<uint8_t[]>(N), N, std::make_shared<Palette>(Palette{3, 127})};
+  static Stack stack{std::vector<long>(N), 0, 0};
+  static std::vector<long> longs(N, 5);
+  static std::vector<unsigned> values(N, 1);
+  static std::string from(N, 'q'), to(N, ' ');
+  static unsigned running = 0;
+  Kernel kernels[] = {
+      {"tint", []() -> uint64_t { return canvas.tint(), canvas.pixels[9]; }},
+      {"push_all", []() -> uint64_t { return stack.top = 0, stack.push_all(longs.data(), N), stack.pushed; }},
+      {"prefix_sums", []() -> uint64_t { return prefix_sums(values, running), running; }},
+      {"upper_case", []() -> uint64_t { return upper_case(from, to), to[9]; }},
+      {},
   };
-  if (argc < 2) {
-    for (auto &kernel : kernels) std::puts(kernel.first.c_str());
-    return 0;
-  }
-  uint64_t sum = 0;
-  auto &kernel = kernels.at(argv[1]);
-  for (int round = 0; round < ROUNDS; round++) sum = sum * 31 + kernel();
-  std::printf("%lu\n", sum);
+  return drive(argv, kernels, overlap);
 }
 #endif

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::hint::black_box;
 
-const N: usize = 2048;
-const ROUNDS: usize = 100_000;
+#[path = "driver/main.rs"]
+mod driver;
+use driver::{N, drive};
 
 struct Table {
     rows: Vec<Vec<u32>>,
@@ -85,7 +86,7 @@ fn main() {
     let mut table = Table { rows: vec![vec![1; N]; 3] };
     let mut encoder = Encoder { out: Vec::new(), previous: 0 };
     let total = Cell::new(0);
-    let kernels: [(&str, &mut dyn FnMut() -> u32); 4] = [
+    let mut kernels: [(&str, &mut dyn FnMut() -> u32); 4] = [
         ("add_to_row", &mut || {
             add_to_row(black_box(&mut table), black_box(1), 3);
             table.rows[1][9]
@@ -103,19 +104,10 @@ fn main() {
             total.get()
         }),
     ];
-    let argument = std::env::args().nth(1);
-    if argument.as_deref() == Some("--overlap") {
+    drive(&mut kernels, || {
         for count in [0, 1, 2, 3, 40] {
             accumulate(black_box(&cells[count / 2]), black_box(&cells[..count]));
             println!("{}", cells[count / 2].get());
         }
-    }
-    for (name, kernel) in kernels {
-        if argument.is_none() {
-            println!("{name}");
-        } else if argument.as_deref() == Some(name) {
-            let mix = |sum: u32, _| sum.wrapping_mul(31).wrapping_add(kernel());
-            println!("{}", (0..ROUNDS).fold(0, mix));
-        }
-    }
+    });
 }

@@ -62,10 +62,8 @@ void clamp(Clip *ONLY c) {
 }
 
 #else
-#include <stdio.h>
-#include <string.h>
+#include "driver/main.h"
 
-enum { N = 2048, ROUNDS = 100000 };
 static uint8_t bytes[N], output[N];
 static int ints[N], slots[100];
 static int16_t shorts[N];
@@ -109,18 +107,11 @@ static void overlap(void) {
 }
 
 int main(int argc, char **argv) {
-  struct { const char *name; uint64_t (*run)(void); } kernels[] = {
+  Kernel kernels[] = {
       {"smooth_over", run_smooth_over}, {"scramble", run_scramble},   {"scale", run_scale},
-      {"count_lines", run_count_lines}, {"translate", run_translate}, {"clamp", run_clamp}};
+      {"count_lines", run_count_lines}, {"translate", run_translate}, {"clamp", run_clamp}, {0}};
   for (uint32_t i = 0, r = 1; i < N; i++, r = r * 1664525 + 1013904223)
     doubles[i] = shorts[i] = ints[i] = mapper.table[i % 256] = bytes[i] = r >> 24;
-  if (argc > 1 && !strcmp(argv[1], "--overlap")) return overlap(), 0;
-  for (size_t k = 0; k < sizeof kernels / sizeof *kernels; k++) {
-    if (argc < 2) puts(kernels[k].name);
-    if (argc < 2 || strcmp(argv[1], kernels[k].name)) continue;
-    uint64_t checksum = 0;
-    for (int round = 0; round < ROUNDS; round++) checksum = checksum * 31 + kernels[k].run();
-    printf("%lu\n", checksum);
-  }
+  return drive(argv, kernels, overlap);
 }
 #endif

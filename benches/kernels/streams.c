@@ -81,10 +81,8 @@ void amplify(void) {
 }
 
 #else
-#include <stdio.h>
-#include <string.h>
+#include "driver/main.h"
 
-enum { N = 2048, ROUNDS = 100000 };
 int *samples, sample_count, gain = 3;
 void flush(Sink *sink) { sink->used = 0, sink->flushes++; }
 
@@ -131,17 +129,10 @@ static void overlap(void) {
 }
 
 int main(int argc, char **argv) {
-  struct { const char *name; uint64_t (*run)(void); } kernels[] = {
+  Kernel kernels[] = {
       {"lower_case", run_lower_case}, {"escape", run_escape}, {"advance", run_advance},
-      {"tally", run_tally},           {"slide", run_slide},   {"amplify", run_amplify}};
+      {"tally", run_tally},           {"slide", run_slide},   {"amplify", run_amplify}, {0}};
   for (uint32_t i = 0, r = 1; i < N; i++, r = r * 1664525 + 1013904223) bytes[i] = keys[i] = r >> 20;
-  if (argc > 1 && !strcmp(argv[1], "--overlap")) return overlap(), 0;
-  for (size_t k = 0; k < sizeof kernels / sizeof *kernels; k++) {
-    if (argc < 2) puts(kernels[k].name);
-    if (argc < 2 || strcmp(argv[1], kernels[k].name)) continue;
-    uint64_t checksum = 0;
-    for (int round = 0; round < ROUNDS; round++) checksum = checksum * 31 + kernels[k].run();
-    printf("%lu\n", checksum);
-  }
+  return drive(argv, kernels, overlap);
 }
 #endif
