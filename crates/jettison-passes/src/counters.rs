@@ -7,7 +7,7 @@
 //! and use fewer lanes for its sake. The result is exact modulo the counter's width, and the variable
 //! that it is worked out from is no poison there, since the loop has just branched on it.
 
-use jettison_graph::{Binary, Cast, Edits, Flags, Graph, Node, Op, Place, Region, Step, Type};
+use jettison_graph::{Binary, Cast, Flags, Graph, Node, Op, Place, Region, Step, Type};
 
 use crate::induction::Induction;
 use crate::reshape::Loop;
@@ -60,8 +60,7 @@ fn plan(cx: &Cx<'_>, it: Loop) -> Option<(Region, Stepper, Vec<Stepper>)> {
     })?;
     let width = graph.ty(clock.port).int_bits().unwrap_or(64);
     let counters = steppers().filter(|counter| {
-        graph.edits(counter.port).contains(Edits::NEW)
-            && graph.ty(counter.port).int_bits().is_some_and(|bits| bits <= width)
+        graph.ty(counter.port).int_bits().is_some_and(|bits| bits <= width)
             && is_only_used_in(cx, it, way_out, *counter)
     });
     Some((way_out, clock, counters.collect()))

@@ -299,6 +299,12 @@ impl<'a> Induction<'a> {
             Op::Cast(Cast::SExt) if extension != Extension::Zero => {
                 return Some(part(self, input(0), Extension::Sign));
             }
+            // This is how LLVM writes `-1 - x`.
+            Op::Binary(Binary::Xor)
+                if graph.as_signed(input(1)) == Some(-1) && extension != Extension::Zero =>
+            {
+                return Some(Form::from(-1).plus(&part(self, input(0), extension), -1));
+            }
             _ if is_fixed && !exact => return None,
             Op::Cast(Cast::Trunc) if self.bits(input(0)).is_some() => {
                 part(self, input(0), extension)
