@@ -58,17 +58,16 @@ pub fn job(build: &Build<'_>, manifest: &Path) -> Result<Job> {
         flags.iter().any(|it| flag.as_encoded_bytes().starts_with(it.as_bytes()))
             && flag != "--all-features"
     };
-    // A library is never linked, unless it is made a dynamic one.
-    let words: &[_] =
-        match is_library(&metadata, manifest) && !build.flags.iter().any(picks_targets) {
-            true => &["rustc", "--lib", "--crate-type=dylib"],
-            false => &["build"],
-        };
-    Ok(Job {
-        name: manifest.display().to_string(),
-        command: command(words, &shared)?,
-        is_loud: true,
-    })
+    let command = if is_library(&metadata, manifest) && !build.flags.iter().any(picks_targets) {
+        // A library is never linked, unless it is made a dynamic one. Only an incremental build
+        // emits its small functions: any other leaves them to the crates that call them.
+        let mut command = command(&["rustc", "--lib", "--crate-type=dylib"], &shared)?;
+        command.env("CARGO_INCREMENTAL", "1");
+        command
+    } else {
+        command(&["build"], &shared)?
+    };
+    Ok(Job { name: manifest.display().to_string(), command, is_loud: true })
 }
 
 fn is_library(metadata: &Metadata, manifest: &Path) -> bool {

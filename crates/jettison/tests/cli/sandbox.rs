@@ -42,7 +42,8 @@ impl Sandbox {
 
     pub fn shell(&self, script: &str) -> Cmd {
         let unset =
-            ["CARGO_TARGET_DIR", "RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS"].map(|name| ["-u", name]);
+            ["CARGO_TARGET_DIR", "CARGO_INCREMENTAL", "RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS"]
+                .map(|name| ["-u", name]);
         cmd!["env", unset, "bash", "-euo", "pipefail", "-c", script]
             .inside(self.0.path())
             .env("PATH", prepend("PATH", &[self.path("bin")]).unwrap())
