@@ -7,8 +7,7 @@ use jettison_graph::{Context, Graph, Node, Op, Region, State, Step, Target, Type
 use crate::names::{brief, printable};
 
 /// What each kind of edge looks like.
-pub const LEGEND: &str =
-    "black: values; dashed red: memory state; dashed green: I/O state; dotted blue: exits";
+pub const LEGEND: &str = "black: values; grey: values from another region\ndashed red: memory state; dashed green: I/O state; dotted blue: exits";
 const MEMORY: &str = r##"color="#c62828" style=dashed"##;
 const IO: &str = r##"color="#2e7d32" style=dashed"##;
 const EXIT: &str = r##"color="#1565c0" style=dotted"##;
@@ -88,7 +87,11 @@ fn edges(f: &mut Formatter<'_>, context: &Context, graph: &Graph, step: Step) ->
                 let goes_back = matches!(graph.op(node), Op::Port(label)
                     if graph.is_entry(label) && graph.exits(label)[index] != graph.prologue(graph.holder(label)));
                 if !graph.floats(input) || matches!(graph.op(input), Op::Param(_)) {
-                    writeln!(f, "{input} -> {node} [constraint={}]", !goes_back)?;
+                    // Edges from outer regions are long and many, and would hide the others.
+                    let is_near = !graph.floats(input)
+                        && (graph.region(input) == graph.region(node) || goes_back);
+                    let colour = if is_near { "black" } else { "gray65" };
+                    writeln!(f, "{input} -> {node} [color={colour} constraint={}]", !goes_back)?;
                 }
             }
             graph
@@ -101,10 +104,13 @@ fn edges(f: &mut Formatter<'_>, context: &Context, graph: &Graph, step: Step) ->
                 let style = if state == State::Memory { MEMORY } else { IO };
                 writeln!(f, "{} -> {to} [{style}]", foot(graph, from))?;
             }
-            let Some(first) = graph.first(region).filter(|_| region != Graph::ROOT) else {
-                return Ok(());
+            // The heading stays on top if each node that nothing else holds down hangs from it.
+            let is_free = |&node: &Node| {
+                let is_local = |it| !graph.floats(it) && graph.region(it) == region;
+                graph.is_port(node) || !graph.inputs(node).any(is_local)
             };
-            writeln!(f, "{region} -> {first} [style=invis]")
+            let mut free = graph.nodes(region).filter(|_| region != Graph::ROOT).filter(is_free);
+            free.try_for_each(|node| writeln!(f, "{region} -> {node} [style=invis]"))
         }
         Step::Leave(region) => exit(f, graph, region),
         Step::End(_) => Ok(()),

@@ -18,10 +18,12 @@ pub struct Picture {
 /// `functions` holds the steps of each function, in order.
 pub fn graphs_page(functions: &[Vec<Picture>]) -> String {
     let body = html! {
+        p.note { "Click a drawing to see it at full size. The text below marks the lines that changed." }
         @for steps in functions {
             h2 { code { (demangle(&steps[0].drawing.function)) } }
             @if let [only] = &steps[..] {
-                div.pair { (side("As read; no pass changed it", only, only, "")) }
+                (drawing("As read; no pass changed it", only))
+                (listing("As text", only, only, ""))
             }
             @for (index, pair) in steps.windows(2).enumerate() {
                 @let (before, after) = (&pair[0], &pair[1]);
@@ -29,7 +31,9 @@ pub fn graphs_page(functions: &[Vec<Picture>]) -> String {
                     summary {
                         b { (after.drawing.after) } ": " (before.drawing.nodes) " → " (after.drawing.nodes) " nodes"
                     }
-                    div.pair { (side("Before", before, after, "gone")) (side("After", after, before, "new")) }
+                    (drawing("Before", before))
+                    (drawing("After", after))
+                    div.pair { (listing("Before", before, after, "gone")) (listing("After", after, before, "new")) }
                 }
             }
         }
@@ -37,18 +41,28 @@ pub fn graphs_page(functions: &[Vec<Picture>]) -> String {
     document("The graph before and after each pass", body)
 }
 
-/// A drawing and its text, in which the lines that `other` lacks have a class.
-fn side(title: &str, picture: &Picture, other: &Picture, class: &str) -> Markup {
-    let shared: HashSet<_> = other.drawing.text.lines().collect();
+fn drawing(title: &str, picture: &Picture) -> Markup {
     // Graphviz escapes what it is given. Only its XML prologue has no place inside a page.
     let svg = picture.svg.as_ref().and_then(|svg| Some(&svg[svg.find("<svg")?..]));
     html! {
+        @if let Some(svg) = svg {
+            figure {
+                figcaption { (title) }
+                label.drawing { input type="checkbox" aria-label="Full size"; (PreEscaped(svg)) }
+            }
+        }
+    }
+}
+
+/// A graph as text, in which the lines that `other` lacks have a class.
+fn listing(title: &str, picture: &Picture, other: &Picture, class: &str) -> Markup {
+    let shared: HashSet<_> = other.drawing.text.lines().map(str::trim).collect();
+    html! {
         figure {
             figcaption { (title) }
-            @if let Some(svg) = svg { div.drawing { (PreEscaped(svg)) } }
             pre {
                 @for line in picture.drawing.text.lines() {
-                    @if shared.contains(line) { (line) } @else { mark.(class) { (line) } }
+                    @if shared.contains(line.trim()) { (line) } @else { mark.(class) { (line) } }
                     "\n"
                 }
             }

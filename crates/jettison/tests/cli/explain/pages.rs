@@ -1,7 +1,7 @@
 //! The pages, as Chromium lays them out.
 
 use super::drawings::ODD_NAME;
-use super::with;
+use super::{SCATTER, with};
 use crate::sandbox::Sandbox;
 
 /// The value of a JavaScript expression on a page that the command prints.
@@ -34,6 +34,21 @@ fn a_click_sorts_the_findings_and_source_stays_text() {
         }).concat(document.images.length, document.querySelector('mark.access').innerText)",
     );
     assert_eq!(seen, "flat,nested,0,limit");
+}
+
+#[test]
+fn a_wide_drawing_fits_the_page_until_it_is_clicked() {
+    let seen = evaluate(
+        &with("a.c", SCATTER),
+        "jettison graph a.c --format html",
+        "[0, 1].map(() => {
+            const frame = document.querySelector('.drawing');
+            const fits = frame.scrollWidth <= frame.clientWidth;
+            frame.click();
+            return fits;
+        })",
+    );
+    assert_eq!(seen, "true,false");
 }
 
 #[test]
