@@ -1,12 +1,12 @@
 //! Folds, filters and ranks the records of a build. The result, as it stands, is the JSON format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::names::{brief, demangle, is_called};
-use crate::record::{Access, Finding, Instruction, Reason, Record, Removal};
+use crate::record::{Access, Finding, Instruction, Reason, Record, Removal, Version};
 use crate::wording::{Advice, counted, rounded};
 use crate::{Place, Site};
 
@@ -26,6 +26,7 @@ pub struct Filter {
 pub struct Explanation {
     /// The costliest first.
     pub findings: Vec<Entry>,
+    pub versioned: Vec<Versioned>,
     pub removed: Vec<Removed>,
     /// How many accesses stay in libraries' own functions, and are left out.
     pub hidden_in_libraries: usize,
@@ -60,8 +61,20 @@ pub struct Entry {
     pub culprit: Option<Mark>,
     #[serde(rename = "loop")]
     pub in_loop: Option<Place>,
+    /// The call in the loop, if the access is in another function of the user's.
+    pub call: Option<Mark>,
     pub notes: Vec<String>,
     pub fixes: Vec<Advice>,
+}
+
+/// A loop with accesses that its fast copy is rid of.
+#[derive(Debug, Serialize)]
+pub struct Versioned {
+    #[serde(rename = "loop")]
+    pub in_loop: Option<Place>,
+    pub function: String,
+    /// How many accesses stay only in the fallback.
+    pub freed: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -93,6 +106,12 @@ impl Filter {
         Some(Place { file, ..*place })
     }
 
+    /// The place of a finding's loop, and the function that it was written in.
+    fn source_loop(&self, finding: &Finding) -> (Option<Place>, String) {
+        let frame = finding.in_loop.own().or(finding.at.site.own());
+        (self.place(&finding.in_loop), brief(frame.map_or(&finding.function, |it| &it.function)))
+    }
+
     fn mark(&self, at: &Instruction, label: String) -> Mark {
         Mark { place: self.place(&at.site), instruction: at.text.clone(), label }
     }
@@ -117,7 +136,30 @@ impl Explanation {
             let alone = (place.is_none() || finding.is_approximate).then_some(index);
             copies.entry((place, finding.access, alone)).or_default().push(finding);
         }
-        explanation.findings = copies.into_values().map(|it| Entry::new(it, filter)).collect();
+        let mut freed = BTreeMap::<_, usize>::new();
+        for copies in copies.into_values() {
+            let (fallbacks, others): (Vec<_>, Vec<_>) =
+                copies.into_iter().partition(|it| it.version == Version::Fallback);
+            // An access may be inlined into many loops, of which only some are versioned.
+            let loops = |copies: &[&Finding]| -> BTreeSet<_> {
+                copies.iter().map(|it| filter.source_loop(it)).collect()
+            };
+            let (mut slow, kept) = (loops(&fallbacks), loops(&others));
+            // The remainder of an unrolled loop has lost its place.
+            if slow.iter().chain(&kept).any(|it| it.0.is_some()) {
+                slow.retain(|it| it.0.is_some());
+            }
+            for key in slow.difference(&kept) {
+                *freed.entry(key.clone()).or_default() += 1;
+            }
+            if !others.is_empty() {
+                explanation.findings.push(Entry::new(others, filter));
+            }
+        }
+        explanation.versioned = freed
+            .into_iter()
+            .map(|((in_loop, function), freed)| Versioned { in_loop, function, freed })
+            .collect();
         explanation.findings.sort_by(|a, b| b.executions.total_cmp(&a.executions));
 
         let mut removed = BTreeMap::new();
@@ -205,11 +247,7 @@ impl Entry {
             let others = counted(first.other_blockers, "other place");
             notes.push(format!("at least {others} in the loop may touch it too"));
         }
-        if first.is_versioned {
-            let note = "the loop has several versions, and this one may run only when a run-time \
-                        check fails or for the last few iterations";
-            notes.push(note.into());
-        }
+        notes.extend(first.version.note().map(String::from));
         Self {
             access: first.access,
             reason: first.reason,
@@ -226,10 +264,16 @@ impl Entry {
                 .zip(first.culprit_label())
                 .map(|(it, label)| filter.mark(&it.at, label)),
             in_loop: filter.place(&first.in_loop),
+            call: call_mark(first, filter),
             notes,
             fixes: first.advice(),
         }
     }
+}
+
+fn call_mark(finding: &Finding, filter: &Filter) -> Option<Mark> {
+    let place = filter.place(&Site(vec![finding.own_call()?.clone()]));
+    Some(Mark { place, instruction: None, label: "inlined through this call".into() })
 }
 
 fn cost(finding: &Finding, executions: f64, copies: usize, functions: &[String]) -> String {

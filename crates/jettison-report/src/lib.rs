@@ -14,5 +14,5 @@ pub mod render;
 mod site;
 pub mod wording;
 
-pub use explanation::{Entry, Explanation, Filter, Mark, Removed};
+pub use explanation::{Entry, Explanation, Filter, Mark, Removed, Versioned};
 pub use site::{Frame, Place, Site};

@@ -116,6 +116,20 @@ pub enum Fix {
     Lto { callee: String },
 }
 
+/// Which of the versions of a source's loop an access is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Version {
+    Only,
+    /// The copy that runs when a run-time check passes.
+    Fast,
+    /// What runs when the check fails, or after a vector loop.
+    Fallback,
+    /// The path around a rare call, or the copy that runs until a load has been made once.
+    Detour,
+    /// One of several that cannot be told apart, as in IR that was optimized before.
+    Unknown,
+}
+
 /// One access that stays in a loop.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Finding {
@@ -127,8 +141,7 @@ pub struct Finding {
     /// The access lost its line to an optimization, so `at` is that of code nearby.
     pub is_approximate: bool,
     pub in_loop: Site,
-    /// The loop is one of several versions, of which run-time checks pick one.
-    pub is_versioned: bool,
+    pub version: Version,
     /// The loop stores to this very address.
     pub is_updated: bool,
     pub reason: Reason,

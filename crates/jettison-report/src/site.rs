@@ -57,6 +57,12 @@ impl Site {
         self.0.get(self.own_depth().checked_sub(1)?)
     }
 
+    /// The call in a loop's own function through which the instruction was inlined into the loop.
+    pub fn call_in(&self, in_loop: &Site) -> Option<&Frame> {
+        let depth = self.0.len().checked_sub(in_loop.0.len()).filter(|&depth| depth > 0)?;
+        self.0.get(depth).filter(|call| call.function == in_loop.0[0].function)
+    }
+
     /// How many frames of library code come before [`Site::own`].
     pub fn own_depth(&self) -> usize {
         self.0.iter().position(|frame| !frame.place.is_in_library()).unwrap_or(0)

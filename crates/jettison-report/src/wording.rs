@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::names::{brief, printable};
-use crate::record::{Access, Blocker, Finding, Fix, Language, Reason, Role};
+use crate::record::{Access, Blocker, Finding, Fix, Language, Reason, Role, Version};
+use crate::{Frame, Versioned};
 
 /// A fix in words.
 #[derive(Clone, Debug, Serialize)]
@@ -20,6 +21,36 @@ impl Access {
             Self::Load => "load",
             Self::Store => "store",
         }
+    }
+}
+
+impl Version {
+    /// What a finding in this version must add.
+    pub fn note(self) -> Option<&'static str> {
+        match self {
+            Self::Fast => Some("the loop was versioned, and this stays in its fast copy too"),
+            Self::Unknown => Some(
+                "the loop has several versions, and this one may run only when a run-time check \
+                 fails or for the last few iterations",
+            ),
+            Self::Only | Self::Fallback | Self::Detour => None,
+        }
+    }
+}
+
+impl Versioned {
+    pub fn title(count: usize) -> String {
+        let loops = counted(count, "versioned loop");
+        format!("{loops}: a run-time check picks a fast copy, or else the original")
+    }
+
+    pub fn sentence(&self) -> String {
+        let place = self.in_loop.as_ref().map_or(String::new(), |place| format!("{place} "));
+        let freed = match self.freed {
+            1 => "1 access stays".into(),
+            count => format!("{count} accesses stay"),
+        };
+        format!("{place}in `{}`: {freed} only in the original", self.function)
     }
 }
 
@@ -50,6 +81,12 @@ impl Finding {
     /// The whole finding in one line.
     pub fn headline(&self) -> String {
         format!("{} stays in the loop: {}", self.access.noun(), self.why("a"))
+    }
+
+    /// The call in the loop that leads to the access, if both are at lines of the user's.
+    pub fn own_call(&self) -> Option<&Frame> {
+        let call = self.at.site.call_in(&self.in_loop)?;
+        (!call.place.is_in_library() && call.place != self.at.site.own()?.place).then_some(call)
     }
 
     /// What to write beside the blocker.
@@ -117,7 +154,11 @@ impl Finding {
                     Language::Rust => "a `let`",
                     _ => "a local variable",
                 };
-                let change = format!("read the value into {local} before the loop, and use that");
+                let then = match self.own_call().and(self.at.site.own()) {
+                    Some(frame) => format!("have `{}` use that", brief(&frame.function)),
+                    None => "use that".into(),
+                };
+                let change = format!("read the value into {local} before the loop, and {then}");
                 ("local-copy", change, Some(format!("the loop never changes it, and {valid}")))
             }
             Fix::LocalAccumulator => {

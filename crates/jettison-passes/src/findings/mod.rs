@@ -11,7 +11,7 @@ use jettison_graph::{Module, Node, Op, Span, Touch};
 use jettison_options::{Options, Stage};
 use rustc_hash::FxHashMap;
 
-use self::steady::Steady;
+use self::steady::{Access, Steady};
 use crate::motion::{Motion, outermost_loops};
 use crate::paths::Point;
 use crate::{Cx, Skip, Stays, hoist, promote};
@@ -43,11 +43,16 @@ pub struct Finding {
     pub node: Node,
     /// The innermost loop around it.
     pub theta: Node,
+    /// The innermost loop around that one in which its address changes.
+    pub varies_in: Option<Node>,
     pub cause: Cause,
     /// Whether the loop stores to this very address.
     pub updated: bool,
-    /// If other accesses are the cause, those that may meet it, the most frequent first.
+    /// If other accesses are the cause, those that may meet it, the most frequent first. For a load,
+    /// those that may write come before those that only read.
     pub blockers: Vec<Node>,
+    /// Whether the first blocker may write its memory, and not only read it.
+    pub is_written: bool,
     /// If the first blocker is a call, the index of the graph and the node in it that is to blame.
     pub culprit: Option<(usize, Node)>,
     /// The index of a parameter that frees it when marked `noalias`, as a trial showed.
@@ -82,7 +87,7 @@ fn examine(cx: &mut Cx<'_>) -> Vec<Finding> {
     for span in outermost_loops(cx) {
         motion.focus(span);
         let mut cells = FxHashMap::<Node, FxHashMap<Node, _>>::default();
-        for (node, theta, hangs_on) in steady.accesses(cx, span) {
+        for Access { node, theta, varies_in, hangs_on, is_stored } in steady.accesses(cx, span) {
             let cells = cells.entry(theta).or_insert_with(|| cells_of(cx, &mut motion, theta));
             let cell = cells.get(&node).copied();
             let point = Point::before(cx.graph, &cx.alias.outline, node);
@@ -99,13 +104,10 @@ fn examine(cx: &mut Cx<'_>) -> Vec<Finding> {
                 }
                 _ => Vec::new(),
             };
-            let culprit = blockers.first().and_then(|&call| {
+            let is_written = blockers.first().is_some_and(|it| it.1 == Touch::WRITE);
+            let culprit = blockers.first().and_then(|&(call, kind)| {
                 cx.alias.behaviour(cx.graph, call)?;
                 let location = cx.alias.location(cx.graph, node);
-                let kind = match verdict {
-                    Cause::Refused(Stays::Observed { .. }) => Touch::READ,
-                    _ => Touch::WRITE,
-                };
                 let culprit = cx.alias.blame(cx.graph, call, &location, kind)?;
                 Some((culprit.function as usize, culprit.node))
             });
@@ -114,9 +116,11 @@ fn examine(cx: &mut Cx<'_>) -> Vec<Finding> {
                 function: cx.function,
                 node,
                 theta,
+                varies_in,
                 cause: verdict,
-                updated: cell.is_some() || matches!(cx.graph.op(node), Op::Store(_)),
-                blockers,
+                updated: cell.is_some() || is_stored,
+                blockers: blockers.into_iter().map(|it| it.0).collect(),
+                is_written,
                 culprit,
                 freed_by: None,
                 executions: calls * f64::from(runs(cx, node)),
@@ -148,7 +152,8 @@ fn hoisting(cx: &mut Cx<'_>, motion: &mut Motion, node: Node, at: Point, theta: 
     if saved < hoist::WORTH { Cause::Refused(Stays::Unprofitable) } else { Cause::Unvisited }
 }
 
-/// The nodes of a loop that may write what an access reads, or touch its cell. `known` is one of them.
+/// The nodes of a loop that may write what an access reads, or touch its cell, each with the worse of
+/// what it may do. `known` is one of them.
 fn blockers(
     cx: &mut Cx<'_>,
     motion: &mut Motion,
@@ -156,7 +161,7 @@ fn blockers(
     theta: Node,
     cell: Option<Location>,
     known: Node,
-) -> Vec<Node> {
+) -> Vec<(Node, Touch)> {
     let whole = cx.alias.outline.loop_span(cx.graph, theta);
     let location = cell
         .unwrap_or_else(|| cx.alias.location(cx.graph, node).across(cx.alias.outline.time(theta)));
@@ -177,9 +182,17 @@ fn blockers(
             }
         }
     }
-    let mut ranked: Vec<_> = found.into_iter().map(|it| (runs(cx, it), it)).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter().map(|it| it.1).collect()
+    let mut kind_of = |it| {
+        let writes =
+            cell.is_none() || !cx.alias.touch(cx.graph, it, &location, Touch::WRITE).is_empty();
+        if writes { Touch::WRITE } else { Touch::READ }
+    };
+    let mut ranked: Vec<_> = found.into_iter().map(|it| (it, kind_of(it))).collect();
+    ranked.sort_by(|a, b| runs(cx, b.0).total_cmp(&runs(cx, a.0)));
+    if matches!(cx.graph.op(node), Op::Load(_)) {
+        ranked.sort_by_key(|it| it.1 == Touch::READ);
+    }
+    ranked
 }
 
 /// How often a node runs for each call.

@@ -16,15 +16,26 @@ struct Source {
     load: Option<Node>,
 }
 
+/// An access whose address does not change in its innermost loop.
+pub struct Access {
+    pub node: Node,
+    pub theta: Node,
+    /// The loop around `theta` in which the address does change.
+    pub varies_in: Option<Node>,
+    /// The load in `theta` that the address comes from.
+    pub hangs_on: Option<Node>,
+    /// Whether `theta` stores to this very address.
+    pub is_stored: bool,
+}
+
 #[derive(Default)]
 pub struct Steady {
     sources: SecondaryMap<Node, Source>,
 }
 
 impl Steady {
-    /// Each such access in the span of a loop nest, with its theta and with the load in that theta
-    /// that its address comes from, if there is one.
-    pub fn accesses(&mut self, cx: &mut Cx<'_>, span: Span) -> Vec<(Node, Node, Option<Node>)> {
+    /// Each such access in the span of a loop nest.
+    pub fn accesses(&mut self, cx: &mut Cx<'_>, span: Span) -> Vec<Access> {
         let steps = &cx.alias.outline.steps()[span.start as usize - 1..span.end as usize];
         let nodes: Vec<_> = steps
             .iter()
@@ -45,16 +56,20 @@ impl Steady {
             if let (Op::Load(_) | Op::Store(_), Some(theta)) = (op, theta) {
                 let inside = cx.alias.outline.loop_span(cx.graph, theta);
                 let address = self.sources[cx.graph.input(node, 0)];
-                if address.since < inside.start && repeats(cx, node, theta) {
-                    let load =
-                        address.load.filter(|&it| inside.contains(cx.alias.outline.time(it)));
-                    found.push((node, theta, load));
-                }
                 let at = cx.alias.location(cx.graph, node).address;
                 let is_stored = stores.get(&(at.base, at.offset)).is_some_and(|times| {
                     let next = times.get(times.partition_point(|&it| it < inside.start));
                     next.is_some_and(|&it| inside.contains(it))
                 });
+                if address.since < inside.start && repeats(cx, node, theta) {
+                    let outline = &cx.alias.outline;
+                    let hangs_on = address.load.filter(|&it| inside.contains(outline.time(it)));
+                    let varies_in = std::iter::successors(Some(theta), |&it| {
+                        outline.theta(cx.graph.region(it))
+                    })
+                    .find(|&it| outline.loop_span(cx.graph, it).start <= address.since);
+                    found.push(Access { node, theta, varies_in, hangs_on, is_stored });
+                }
                 if cx.graph.is_plain(node) && !is_stored {
                     source = Source { load: Some(node), ..address };
                 }

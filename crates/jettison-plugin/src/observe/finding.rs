@@ -2,18 +2,28 @@
 
 use std::collections::HashSet;
 
-use jettison_graph::{Builtin, Linkage, LoopHints, Module, Node, Op, Traits, Type};
+use jettison_graph::{Builtin, Graph, Linkage, Module, Node, Op, Traits, Type};
 use jettison_llvm::Handles;
 use jettison_passes::Stays;
 use jettison_passes::findings::{Cause, Finding as Found};
-use jettison_report::record::{Access, Blocker, Finding, Fix, Language, Reason, Role};
+use jettison_report::record::{Access, Blocker, Finding, Fix, Language, Reason, Role, Version};
 
-use super::source::{Function, Location};
+use super::loops::Loops;
+use super::source::Function;
 
-/// The finding, and the node that blocks it.
-pub fn describe(module: &Module, handles: &Handles, found: &Found) -> (Finding, Option<Node>) {
-    let function = Function::new(module, handles, found.function);
-    let graph = function.graph;
+/// The finding, and the node that blocks it. There is none if it is not true of the source's loop.
+pub fn describe(
+    module: &Module,
+    handles: &Handles,
+    loops: &Loops<'_>,
+    found: &Found,
+) -> Option<(Finding, Option<Node>)> {
+    let function = loops.function;
+    let (graph, version) = (function.graph, loops.version(found.node, found.theta));
+    if version == Version::Detour || loops.parts(found.theta).any(|it| Some(it) == found.varies_in)
+    {
+        return None;
+    }
     let (reason, blocker) = reason(function, found);
     let mut at = function.describe(found.node);
     if at.site.0.is_empty() {
@@ -23,7 +33,7 @@ pub fn describe(module: &Module, handles: &Handles, found: &Found) -> (Finding, 
     // Unrolling copies a blocker, but the user sees one.
     let place = |&node: &Node| function.site(node).own().map(|it| it.place.clone()).ok_or(node);
     let places: HashSet<_> = found.blockers.iter().map(place).collect();
-    let finding = Finding {
+    let mut finding = Finding {
         function: function.symbol(),
         language: function.language(),
         access: if matches!(graph.op(found.node), Op::Load(_)) {
@@ -33,10 +43,8 @@ pub fn describe(module: &Module, handles: &Handles, found: &Found) -> (Finding, 
         },
         is_approximate: function.location(found.node).is_none() && at.text.is_none(),
         at,
-        in_loop: function.loop_start(found.theta).map(Location::site).unwrap_or_default(),
-        is_versioned: graph
-            .hints(found.theta)
-            .intersects(LoopHints::NO_VERSIONING | LoopHints::VECTORIZED),
+        in_loop: loops.site(found.theta),
+        version,
         reason,
         blocker: blocker.map(|node| blocking(function, node)),
         culprit: found
@@ -44,11 +52,14 @@ pub fn describe(module: &Module, handles: &Handles, found: &Found) -> (Finding, 
             .map(|(index, node)| blocking(Function::new(module, handles, index), node)),
         other_blockers: places.len().saturating_sub(1),
         is_updated: found.updated,
-        fixes: fixes(function, found, reason),
+        fixes: Vec::new(),
         executions: found.executions,
         is_profiled: graph.entry_count.is_some(),
     };
-    (finding, blocker)
+    if !is_meant(module, function, found) {
+        finding.fixes = fixes(function, found, &finding);
+    }
+    Some((finding, blocker))
 }
 
 fn reason(function: Function<'_>, found: &Found) -> (Reason, Option<Node>) {
@@ -60,8 +71,10 @@ fn reason(function: Function<'_>, found: &Found) -> (Reason, Option<Node>) {
     match why {
         Stays::Clobbered { by } | Stays::Observed { by } | Stays::Unbounded { by } => {
             let by = found.blockers.first().copied().unwrap_or(by);
-            let only_reads =
-                matches!(why, Stays::Observed { .. }) || role(function, by) == Role::Load;
+            let only_reads = match why {
+                Stays::Unbounded { .. } => role(function, by) == Role::Load,
+                _ => !found.is_written,
+            };
             (if only_reads { Reason::MayBeRead } else { Reason::MayBeWritten }, Some(by))
         }
         Stays::MayTrap { guard } => (Reason::MayFault, guard),
@@ -97,20 +110,39 @@ fn role(function: Function<'_>, node: Node) -> Role {
     }
 }
 
-fn fixes(function: Function<'_>, found: &Found, reason: Reason) -> Vec<Fix> {
+/// Whether a blocker is there to use the value, so that no fix would leave the program right.
+fn is_meant(module: &Module, function: Function<'_>, found: &Found) -> bool {
     let graph = function.graph;
-    // A call that is handed the address, or a variable's new life, is there to change the value.
-    let is_meant = |&blocker: &Node| match role(function, blocker) {
-        Role::Call(_) | Role::Copy | Role::Assembly => {
-            let address = graph.input(found.node, 0);
-            matches!(graph.op(address), Op::Alloca { .. } | Op::Gep { .. })
-                && graph.arguments(blocker).any(|it| it == address)
+    let address = graph.input(found.node, 0);
+    let object = object_of(graph, address);
+    let is_local = matches!(graph.op(object), Op::Alloca { .. });
+    let field = graph.op(found.node).tags().tbaa;
+    let names_field = found.culprit.is_some_and(|(index, node)| {
+        field.is_some() && module.graphs[index].op(node).tags().tbaa == field
+    });
+    found.blockers.iter().enumerate().any(|(rank, &blocker)| {
+        let is_handed = |pointer| graph.arguments(blocker).any(|it| it == pointer);
+        match role(function, blocker) {
+            Role::Call(_) | Role::Copy | Role::Assembly => {
+                (is_local || address != object) && is_handed(address)
+                    || (is_local || rank == 0 && names_field) && is_handed(object)
+            }
+            Role::Lifetime => is_handed(object),
+            _ => false,
         }
-        role => role == Role::Lifetime,
-    };
-    if found.blockers.iter().any(is_meant) {
-        return Vec::new();
+    })
+}
+
+/// The pointer that an address is an offset from.
+fn object_of(graph: &Graph, mut address: Node) -> Node {
+    while matches!(graph.op(address), Op::Gep { .. }) {
+        address = graph.input(address, 0);
     }
+    address
+}
+
+fn fixes(function: Function<'_>, found: &Found, finding: &Finding) -> Vec<Fix> {
+    let graph = function.graph;
     let parameter = found.freed_by.map(|index| function.parameter_name(index));
     let mut fixes = Vec::from_iter(parameter.map(|parameter| Fix::Restrict { parameter }));
 
@@ -128,15 +160,18 @@ fn fixes(function: Function<'_>, found: &Found, reason: Reason) -> Vec<Fix> {
         }
     }
     use Reason::{AddressIsLoaded, MayBeRead, MayBeWritten, MayFault, MayNotReturn};
-    // What a library call updates, such as a vector's length, is not the user's to keep elsewhere.
-    let site = function.site(found.node);
+    // What a call updates, such as a vector's length, is not the loop's to keep elsewhere.
+    let site = &finding.at.site;
+    let call = site.call_in(&finding.in_loop).or(site.library_call().and(site.own()));
     let is_same_call = |&blocker: &Node| {
-        function.site(blocker).own().map(|it| &it.place) == site.own().map(|it| &it.place)
+        function.site(blocker).0.iter().any(|it| call.is_some_and(|call| it.place == call.place))
     };
-    let is_librarys =
-        site.library_call().is_some() && (found.updated || found.blockers.iter().any(is_same_call));
-    if !is_librarys
-        && matches!(reason, MayBeWritten | MayBeRead | MayFault | MayNotReturn | AddressIsLoaded)
+    let is_callees = call.is_some() && (found.updated || found.blockers.iter().any(is_same_call));
+    if !is_callees
+        && matches!(
+            finding.reason,
+            MayBeWritten | MayBeRead | MayFault | MayNotReturn | AddressIsLoaded
+        )
     {
         fixes.push(if found.updated { Fix::LocalAccumulator } else { Fix::LocalCopy });
     }

@@ -2,10 +2,12 @@
 //! that was asked for remarks. Other runs pay only for finding out that nobody does.
 
 mod finding;
+mod loops;
+mod marks;
 mod shim;
 mod source;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::env;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -14,11 +16,15 @@ use jettison_graph::{Context, Edits, Graph, Module, Op};
 use jettison_llvm::Handles;
 use jettison_options::{Options, Stage};
 use jettison_passes::findings::{Trials, findings};
-use jettison_passes::{Outcome, Report, Run};
-use jettison_report::record::{Drawing, FOLDER_VARIABLE, Finding, Record, Removal, Request};
+use jettison_passes::{Outcome, Report, Rewrite, Run};
+use jettison_report::record::{
+    Drawing, FOLDER_VARIABLE, Finding, Record, Removal, Request, Version,
+};
 use jettison_report::{dot, names};
 use llvm_sys::core::LLVMGetGlobalParent;
 
+use self::loops::Loops;
+use self::marks::Reshaped;
 use self::source::{Function, Remark};
 use crate::run::{Error, Unit};
 
@@ -89,14 +95,23 @@ impl Audience {
         drawings.sort_by_key(|it| it.0);
         record.drawings = drawings.into_iter().map(|it| it.1).collect();
 
+        let mut reshaped = BTreeMap::new();
         if explains {
-            record.removals = self.removals(&module, &handles, &report);
+            for index in reshaped_functions(&report) {
+                reshaped.insert(index, Reshaped::find(Function::new(&module, &handles, index)));
+            }
+            record.removals = self.removals(&module, &handles, &report, &reshaped);
             for &(index, skip) in &report.skipped {
                 let function = Function::new(&module, &handles, index);
                 record.skipped.push((function.symbol(), skip.description().into()));
             }
         }
         handles.write_changes(module, options, &mut report)?;
+        for it in reshaped.values() {
+            // SAFETY: The caller's promise. The write-back keeps every function.
+            let (module, handles) = unsafe { jettison_llvm::read_function(it.function) };
+            it.mark(Function::new(&module, &handles, 0));
+        }
         if explains && is_final {
             let (mut module, handles) = read();
             record.findings = self.findings(&mut module, &handles, options);
@@ -108,11 +123,18 @@ impl Audience {
     }
 
     /// The last rewrite of each access, call and loop that the program had.
-    fn removals(&self, module: &Module, handles: &Handles, report: &Report) -> Vec<Removal> {
+    fn removals(
+        &self,
+        module: &Module,
+        handles: &Handles,
+        report: &Report,
+        reshaped: &BTreeMap<usize, Reshaped>,
+    ) -> Vec<Removal> {
         let mut last = BTreeMap::new();
         for remark in &report.remarks {
             let (graph, node) = (&module.graphs[remark.function], remark.node);
             if let Outcome::Done { rewrite, source } = remark.outcome
+                && rewrite != Rewrite::Version
                 && matches!(
                     graph.op(node),
                     Op::Load(_) | Op::Store(_) | Op::Call(..) | Op::Theta(_)
@@ -123,15 +145,22 @@ impl Audience {
                 last.insert((remark.function, node), (rewrite, source));
             }
         }
-        let removals = last.into_iter().map(|((index, node), (rewrite, related))| {
-            let function = Function::new(module, handles, index);
-            let (name, message) = (rewrite.name(), rewrite.description());
-            if self.remarks {
-                function.emit(node, &Remark { missed: false, name, message, related, hotness: 0 });
-            }
-            let (site, rewrite, description) = (function.site(node), name.into(), message.into());
-            Removal { function: function.symbol(), site, rewrite, description }
+        // Versioning is logged at an access that it frees, but happens to a loop.
+        let versions = reshaped.iter().flat_map(|(&index, reshaped)| {
+            reshaped.fallbacks.iter().map(move |&it| ((index, it), (Rewrite::Version, None)))
         });
+        let removals =
+            last.into_iter().chain(versions).map(|((index, node), (rewrite, related))| {
+                let function = Function::new(module, handles, index);
+                let (name, message) = (rewrite.name(), rewrite.description());
+                if self.remarks {
+                    function
+                        .emit(node, &Remark { missed: false, name, message, related, hotness: 0 });
+                }
+                let (site, rewrite, description) =
+                    (function.site(node), name.into(), message.into());
+                Removal { function: function.symbol(), site, rewrite, description }
+            });
         removals.collect()
     }
 
@@ -140,20 +169,33 @@ impl Audience {
         let mut said = HashSet::new();
         // Remarks suggest no fixes.
         let trials = if self.request.is_some() { Trials::Run } else { Trials::Skip };
-        let described = findings(module, options, trials).into_iter().map(|found| {
+        let all = findings(module, options, trials);
+        let (module, mut loops) = (&*module, BTreeMap::new());
+        let described = all.into_iter().filter_map(|found| {
             let function = Function::new(module, handles, found.function);
-            let (finding, related) = finding::describe(module, handles, &found);
+            let loops = loops.entry(found.function).or_insert_with(|| Loops::new(function));
+            let (finding, related) = finding::describe(module, handles, loops, &found)?;
             let place = finding.at.site.own().map(|it| it.place.clone()).ok_or(found.node);
-            if self.remarks && said.insert((found.function, place, finding.access)) {
+            if self.remarks
+                && finding.version != Version::Fallback
+                && said.insert((found.function, place, finding.access))
+            {
                 let (name, message) = (&format!("{:?}", finding.reason), &finding.headline());
                 let hotness = if finding.is_profiled { found.executions as u64 } else { 0 };
                 function
                     .emit(found.node, &Remark { missed: true, name, message, related, hotness });
             }
-            finding
+            Some(finding)
         });
         described.collect()
     }
+}
+
+fn reshaped_functions(report: &Report) -> BTreeSet<usize> {
+    let done = report.remarks.iter().filter(|remark| {
+        matches!(remark.outcome, Outcome::Done { rewrite: Rewrite::Version | Rewrite::Split, .. })
+    });
+    done.map(|remark| remark.function).filter(|&index| report.changed[index]).collect()
 }
 
 fn drawing(after: &str, context: &Context, graph: &Graph) -> Drawing {

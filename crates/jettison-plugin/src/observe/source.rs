@@ -17,7 +17,7 @@ use llvm_sys::prelude::{LLVMMetadataRef, LLVMValueRef};
 use super::shim;
 
 /// A `DILocation` that has a line.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Location(LLVMMetadataRef);
 
 impl Location {
@@ -77,7 +77,7 @@ pub struct Function<'a> {
     pub context: &'a Context,
     pub graph: &'a Graph,
     handles: &'a Handles,
-    raw: LLVMValueRef,
+    pub raw: LLVMValueRef,
 }
 
 impl<'a> Function<'a> {
@@ -117,7 +117,7 @@ impl<'a> Function<'a> {
         }
     }
 
-    fn instruction(&self, node: Node) -> Option<LLVMValueRef> {
+    pub fn instruction(&self, node: Node) -> Option<LLVMValueRef> {
         Some(self.handles.instruction(self.graph.origin(node)?))
     }
 

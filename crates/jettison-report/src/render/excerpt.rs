@@ -101,7 +101,10 @@ impl Sources {
 
 fn marks(entry: &Entry) -> impl Iterator<Item = (Part, &Mark)> {
     let blockers = entry.blocker.iter().chain(&entry.culprit).map(|mark| (Part::Blocker, mark));
-    [(Part::Access, &entry.at)].into_iter().chain(blockers)
+    [(Part::Access, &entry.at)]
+        .into_iter()
+        .chain(blockers)
+        .chain(entry.call.iter().map(|it| (Part::Loop, it)))
 }
 
 fn pointers(entry: &Entry) -> impl Iterator<Item = Pointer<'_>> {
@@ -121,6 +124,10 @@ fn token(line: &str, place: &Place) -> Range<usize> {
         false => line.floor_char_boundary(skip),
     };
     let rest = line[start..].trim_start_matches(|it| "*+-/%&|^<>=!(".contains(it));
-    let rest = rest.trim_start_matches(|it: char| it.is_alphanumeric() || "_.".contains(it));
+    let is_name = |it: char| it.is_alphanumeric() || "_.".contains(it);
+    // A call through `a->b` is placed at `a`, and so is the load of `b`.
+    let after_callee = rest.trim_start_matches(|it| is_name(it) || "->".contains(it));
+    let is_callee = after_callee.starts_with('(') && !line[..start].ends_with(['>', '.']);
+    let rest = if is_callee { after_callee } else { rest.trim_start_matches(is_name) };
     start..line.ceil_char_boundary((line.len() - rest.len()).max(start + 1))
 }

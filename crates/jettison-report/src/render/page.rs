@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::document;
 use super::excerpt::{Excerpt, Line, Part, Sources};
 use crate::wording::rounded;
-use crate::{Entry, Explanation};
+use crate::{Entry, Explanation, Versioned};
 
 /// How many rows start out open.
 const OPEN: usize = 3;
@@ -29,6 +29,12 @@ pub fn page(explanation: &Explanation) -> String {
     let body = html! {
         p { (explanation.summary()) ". " a href="#removed" { "What Jettison removed" } " is at the end." }
         @for omission in explanation.omissions() { p.note { (prose(&omission)) } }
+        @if !explanation.versioned.is_empty() {
+            details.note open[explanation.versioned.len() <= OPEN] {
+                summary { (Versioned::title(explanation.versioned.len())) }
+                ul { @for it in &explanation.versioned { li { (prose(&it.sentence())) } } }
+            }
+        }
         @if !entries.is_empty() {
             main {
                 div.row.heading {

@@ -6,7 +6,7 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snip
 
 use super::excerpt::{Excerpt, Part, Sources};
 use crate::names::printable;
-use crate::{Entry, Explanation};
+use crate::{Entry, Explanation, Versioned};
 
 /// The first `limit` findings, then what was removed. The text has colours for a terminal.
 pub fn text(explanation: &Explanation, limit: usize) -> String {
@@ -22,12 +22,10 @@ pub fn text(explanation: &Explanation, limit: usize) -> String {
         let rest = format!("these are the {limit} costliest; --all shows the rest");
         summary = summary.element(Level::HELP.message(rest));
     }
-    let _ = writeln!(
-        text,
-        "{}\n{}",
-        renderer.render(&[summary]),
-        renderer.render(&[removals(explanation, limit)])
-    );
+    let groups = [Some(summary), versioned(explanation, limit), Some(removals(explanation, limit))];
+    for group in groups.into_iter().flatten() {
+        let _ = writeln!(text, "{}", renderer.render(&[group]));
+    }
     text
 }
 
@@ -60,6 +58,15 @@ fn snippet(excerpt: Excerpt<'_>) -> Snippet<'_, Annotation<'_>> {
     }
     let snippet = Snippet::source(source).path(printable(excerpt.file));
     snippet.line_start(excerpt.lines[0].number as usize).annotations(annotations)
+}
+
+fn versioned(explanation: &Explanation, limit: usize) -> Option<Group<'_>> {
+    let (shown, rest) = explanation.versioned.split_at(limit.min(explanation.versioned.len()));
+    let more = (!rest.is_empty()).then(|| format!("--all shows {} more", rest.len()));
+    let lines = shown.iter().map(Versioned::sentence).chain(more);
+    let group =
+        Group::with_title(Level::NOTE.primary_title(Versioned::title(explanation.versioned.len())));
+    (!shown.is_empty()).then(|| group.elements(lines.map(|it| Level::NOTE.no_name().message(it))))
 }
 
 /// Each removal if there are few, and otherwise a count for each kind.

@@ -97,6 +97,25 @@ fn local_accumulator() {
 }
 
 #[test]
+fn what_a_callee_is_there_to_update_gets_no_local() {
+    let source = "struct code { char *ops; int used, room; }; void grow(struct code *), tick(void);
+        static void add(struct code *c, char op) { if (c->used >= c->room) grow(c); c->ops[c->used++] = op; }
+        void emit(struct code *c, int n) {
+          while (n--) { tick(); add(c, n); }
+        }
+        void show(struct code *);
+        void count(int n) { struct code c = {0}; while (n--) { c.used = n; show(&c); } }";
+    let found = findings(&with("a.c", source), "a.c");
+    let calls = |line| {
+        let here = found.iter().filter(|it| it["at"]["place"]["line"] == line);
+        here.map(|it| it["call"]["place"]["line"].as_u64()).collect::<Vec<_>>()
+    };
+    assert!(calls(2).len() >= 3 && calls(2).iter().all(|&it| it == Some(4)), "{found:?}");
+    assert_eq!(calls(7), [None]);
+    assert!(found.iter().all(|it| !it["fixes"].to_string().contains("local")), "{found:?}");
+}
+
+#[test]
 fn pure() {
     let edit = ("int weight", "__attribute__((pure)) int weight");
     check("a.c", WEIGH, ("pure", "`weight` with `__attribute__((pure))`"), &[edit]);

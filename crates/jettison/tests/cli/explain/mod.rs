@@ -5,6 +5,7 @@ mod fixes;
 mod inputs;
 mod pages;
 mod remarks;
+mod versions;
 
 use serde_json::{Value, json};
 
