@@ -46,7 +46,11 @@ impl Sources {
         for pointer in entries.iter().flat_map(pointers) {
             files.entry(pointer.place.file.clone()).or_insert_with_key(|file| {
                 let bytes = fs::read(file).unwrap_or_default();
-                let text = String::from_utf8_lossy(&bytes);
+                let mut text = String::from_utf8_lossy(&bytes).into_owned();
+                // Clang ends a line at a lone carriage return too.
+                if !file.ends_with(".rs") {
+                    text = text.replace("\r\n", "\n").replace('\r', "\n");
+                }
                 text.trim_start_matches('\u{feff}').lines().map(String::from).collect()
             });
         }

@@ -78,7 +78,8 @@ impl Build<'_> {
         let (mut jobs, mut sources) = (Vec::new(), Vec::new());
         for file in files {
             let file = project_file(file)?;
-            match (file.extension().and_then(OsStr::to_str), language(&file)) {
+            let extension = file.extension().map(OsStr::to_ascii_lowercase);
+            match (extension.as_deref().and_then(OsStr::to_str), language(&file)) {
                 (Some("json"), _) => jobs.extend(database::jobs(self, &file)?),
                 (Some("toml"), _) => jobs.push(cargo::job(self, &file)?),
                 (Some("ll" | "bc"), _) => jobs.push(self.ir(&file)?),

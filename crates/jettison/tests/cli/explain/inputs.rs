@@ -43,6 +43,15 @@ fn a_rust_program_is_explained_at_its_own_lines() {
 }
 
 #[test]
+fn old_line_ends_and_capital_extensions_are_read() {
+    let sandbox = with("a.c", &SCATTER.replace('\n', "\r"));
+    let text = sandbox.output("jettison explain a.c");
+    assert!(text.contains("3 |     out[index[i]] += *value;"), "{text}");
+    sandbox.run("clang-22 -g -O1 -S -emit-llvm a.c -o A.LL");
+    assert_eq!(lines(&sandbox, "A.LL"), [3]);
+}
+
+#[test]
 fn a_function_that_is_left_alone_is_named() {
     let source = "#include <setjmp.h>\njmp_buf b; void jumpy(void) { while (setjmp(b)); }";
     let text = with("a.c", source).output("jettison explain a.c");
