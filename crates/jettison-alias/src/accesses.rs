@@ -83,14 +83,23 @@ struct Search<'a, 'm> {
 
 impl Accesses {
     /// An empty index of reads, of writes, or of both.
-    pub fn new(kind: Touch) -> Self {
+    pub fn with_capacity(kind: Touch, entries: usize) -> Self {
         let (lists, site_lists, granules, stretches) = Default::default();
-        Self { kind, entries: Vec::new(), listed: 0, lists, site_lists, granules, stretches }
+        Self {
+            kind,
+            entries: Vec::with_capacity(entries),
+            listed: 0,
+            lists,
+            site_lists,
+            granules,
+            stretches,
+        }
     }
 
     /// An index of the live nodes in a span of the outline.
     pub fn of(kind: Touch, aliasing: &mut Aliasing<'_>, graph: &Graph, span: Span) -> Self {
-        let mut accesses = Self::new(kind);
+        let mut accesses =
+            Self::with_capacity(kind, span.end.saturating_sub(span.start) as usize / 8);
         for time in span.start..=span.end {
             if let Step::Node(node) = aliasing.outline.step(time)
                 && graph.is_live(node)

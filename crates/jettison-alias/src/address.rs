@@ -185,7 +185,9 @@ impl Addresses {
         self.plain.clear();
         self.plain.resize(graph.node_count());
         self.known.clear();
+        self.known.reserve(graph.node_count() / 4);
         self.bases.clear();
+        self.bases.reserve(graph.node_count() / 8);
         self.interned.clear();
     }
 

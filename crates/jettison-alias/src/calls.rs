@@ -201,21 +201,25 @@ impl<'m> Aliasing<'m> {
         if asked.is_empty() || self.tags_apart(graph, &location.class, self.tags(graph, call)) {
             return Touch::empty();
         }
-        let declared = self.declared_touch(graph, call, behaviour, location, asked);
-        self.summarized_touch(graph, call, location, declared)
+        let summary = self.summary(graph, call);
+        let is_quiet = summary.is_some_and(|it| it.traits.contains(Traits::NO_SYNC));
+        let synchronizes = !is_quiet && declared_to_synchronize(self.facts, graph, call, behaviour);
+        let unseen = if synchronizes { Touch::all() } else { behaviour.other };
+        let declared = self.declared_touch(graph, call, unseen, location, asked);
+        summary.map_or(declared, |it| self.summarized_touch(graph, call, it, location, declared))
     }
 
-    /// The kinds of access in `asked` that a call's attributes do not rule out.
+    /// The kinds of access in `asked` that a call's attributes do not rule out. `unseen` is what it
+    /// may do to memory that it is not handed.
     fn declared_touch(
         &mut self,
         graph: &Graph,
         call: Node,
-        behaviour: &BehaviourData,
+        mut unseen: Touch,
         location: &Location,
         asked: Touch,
     ) -> Touch {
-        let mut unseen =
-            if self.may_synchronize(graph, call) { Touch::all() } else { behaviour.other };
+        let behaviour = self.behaviour(graph, call).expect("a call has a behaviour");
         if !unseen.contains(behaviour.errno) && self.may_be_errno(&location.class) {
             unseen |= behaviour.errno;
         }

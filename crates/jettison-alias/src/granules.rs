@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::{Aliasing, Base, Location};
@@ -22,6 +22,10 @@ impl<T> Default for Granules<T> {
 }
 
 impl<T: Copy> Granules<T> {
+    pub fn with_capacity(granules: usize) -> Self {
+        Self { lists: FxHashMap::with_capacity_and_hasher(granules, FxBuildHasher) }
+    }
+
     /// The granules of a location, unless it is large or so far from its base that it might wrap.
     #[inline]
     pub fn of(aliasing: &Aliasing<'_>, location: &Location) -> Option<RangeInclusive<i32>> {

@@ -4,33 +4,33 @@
 //! A node is needed if it has an effect that must happen, or if a needed node uses it. Marking from
 //! the effects also finds loop variables that only feed themselves.
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::EntityRef;
 use jettison_graph::{Edits, Node};
 
 use crate::{Cx, Rewrite};
 
 pub fn run(cx: &mut Cx<'_>) {
-    let mut needed = EntitySet::with_capacity(cx.graph.node_count());
+    let mut needed = vec![false; cx.graph.node_count()];
     let mut unsure = Vec::new();
     let mut work = Vec::new();
     // Users mostly come after what they use, so going backward decides most nodes at first sight.
     for node in
         cx.graph.all_nodes().rev().filter(|&node| cx.graph.is_live(node) && !cx.graph.floats(node))
     {
-        if !needed.contains(node) && cx.alias.effects(cx.graph, node).is_removable() {
+        if !needed[node.index()] && cx.alias.effects(cx.graph, node).is_removable() {
             unsure.push(node);
             continue;
         }
         work.push(node);
         while let Some(user) = work.pop() {
             for input in cx.graph.inputs(user) {
-                if needed.insert(input) && input > node {
+                if !std::mem::replace(&mut needed[input.index()], true) && input > node {
                     work.push(input);
                 }
             }
         }
     }
-    unsure.retain(|&node| !needed.contains(node));
+    unsure.retain(|&node| !needed[node.index()]);
     remove_all(cx, &unsure);
 }
 

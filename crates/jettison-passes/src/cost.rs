@@ -36,11 +36,13 @@ impl Frequencies {
         let (cold, calls) = classify(cx);
         let mut all =
             Self { local: vec![0.0; outline.steps().len() + 1], trips: FxHashMap::default(), cold };
-        let mut starts = SecondaryMap::<Region, f32>::with_capacity(graph.region_count());
+        let mut starts = SecondaryMap::<Region, f32>::new();
+        starts.resize(graph.region_count());
         let mut now = 1.0;
         starts[Graph::ROOT] = now;
         for (&step, time) in outline.steps().iter().zip(1..) {
             match step {
+                Step::Node(node) if !graph.has_regions(node) => {}
                 Step::Node(node) if graph.is_gamma(node) => {
                     let arms = graph.regions(node);
                     arms.iter()
@@ -48,8 +50,8 @@ impl Frequencies {
                     let total: f32 = arms.iter().map(|&arm| starts[arm]).sum();
                     arms.iter().for_each(|&arm| starts[arm] *= now / total);
                 }
-                Step::Node(node) if graph.has_regions(node) => starts[graph.regions(node)[0]] = now,
-                Step::Node(_) | Step::Leave(_) => {}
+                Step::Node(node) => starts[graph.regions(node)[0]] = now,
+                Step::Leave(_) => {}
                 Step::Enter(region) => {
                     now = match graph.label(region) {
                         Some(label) if graph.is_entry(label) => {

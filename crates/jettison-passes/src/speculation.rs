@@ -93,7 +93,7 @@ impl Speculation {
 }
 
 fn index_frees(cx: &Cx<'_>) -> Accesses {
-    let mut frees = Accesses::new(Touch::WRITE);
+    let mut frees = Accesses::with_capacity(Touch::WRITE, 0);
     for (&step, time) in cx.alias.outline.steps().iter().zip(1 as Time..) {
         if let Step::Node(node) = step
             && cx.alias.outline.time(node) == time

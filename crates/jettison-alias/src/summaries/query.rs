@@ -49,10 +49,10 @@ impl<'m> Aliasing<'m> {
         &mut self,
         graph: &Graph,
         call: Node,
+        summary: &Summary,
         location: &Location,
         asked: Touch,
     ) -> Touch {
-        let Some(summary) = self.summary(graph, call) else { return asked };
         asked
             .iter()
             .filter(|&kind| self.hit(graph, call, summary, location, kind).is_some())

@@ -39,18 +39,17 @@ pub struct Memory {
     ahead: Option<(Span, Accesses)>,
 }
 
-impl Default for Memory {
-    fn default() -> Self {
+impl Memory {
+    /// With room for the accesses that a function of this many nodes usually has.
+    pub fn new(nodes: usize) -> Self {
         Self {
-            writes: Accesses::new(Touch::WRITE),
-            sources: Granules::default(),
+            writes: Accesses::with_capacity(Touch::WRITE, nodes / 6),
+            sources: Granules::with_capacity(nodes / 8),
             bulk: EntitySet::new(),
             ahead: None,
         }
     }
-}
 
-impl Memory {
     /// Files a plain store.
     #[inline]
     pub fn add_store(&mut self, cx: &Cx<'_>, store: Node, location: &Location) {

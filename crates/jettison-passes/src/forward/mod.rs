@@ -57,17 +57,18 @@ pub fn run(cx: &mut Cx<'_>) {
     let first_run =
         cx.statistics.count(Count::LoadsSeen) + cx.statistics.count(Count::ConstantLoadsSeen) == 0;
     let mut forwarder = Forwarder {
-        memory: Memory::default(),
+        memory: Memory::new(cx.graph.node_count()),
         plans: Plans::new(cx.graph.node_count()),
         tests: Tests::default(),
-        conditions: Conditions::default(),
-        leaders: SecondaryMap::with_capacity(cx.graph.node_count()),
+        conditions: Conditions::new(cx.graph),
+        leaders: SecondaryMap::new(),
         now: 0,
         waiting: Vec::new(),
         detour: None,
         news: cx.is_forwarded.then(News::default),
         cx,
     };
+    forwarder.leaders.resize(forwarder.cx.graph.node_count());
     for time in 1..=forwarder.cx.alias.outline.steps().len() as Time {
         if let Step::Node(node) = forwarder.cx.alias.outline.step(time) {
             forwarder.now = time;
@@ -108,7 +109,7 @@ impl Forwarder<'_, '_> {
             }
             Op::Branch | Op::Switch(_) if self.cx.options.predicates => {
                 self.tests.note(graph, node);
-                self.conditions.note(graph, &self.cx.alias.outline, node);
+                self.conditions.note(graph, node);
             }
             Op::Branch | Op::Switch(_) | Op::Scope | Op::Theta(_) => {}
             Op::Load(_) | Op::Store(_) | Op::Atomic(_) | Op::Fence(_) | Op::Opaque(_) => {
@@ -216,8 +217,9 @@ impl Forwarder<'_, '_> {
                 if matches!(cx.graph.op(node), Op::Gep { .. }) {
                     cx.graph.mark_merged(leader);
                 }
-                let known = matches!(cx.graph.op(node), Op::Compare(_))
-                    .then(|| self.conditions.constant(leader, point.time));
+                let known = matches!(cx.graph.op(node), Op::Compare(_)).then(|| {
+                    self.conditions.constant(cx.graph, &cx.alias.outline, leader, point.time)
+                });
                 let value = known
                     .flatten()
                     .map_or(leader, |bits| Folded::Bits(bits).into_node(cx.graph, node));

@@ -1,15 +1,15 @@
 //! What has changed since the last run, so that a later one does not repeat the searches that failed.
 
 use cranelift_entity::EntitySet;
-use jettison_alias::{Base, Location};
+use jettison_alias::{Granules, Location};
 use jettison_graph::{Edits, Graph, Node};
 
 use crate::Cx;
 
 #[derive(Default)]
 pub struct News {
-    /// The bases of accesses that were moved, copied or made.
-    bases: EntitySet<Base>,
+    /// The bytes of accesses that were moved, copied or made.
+    accesses: Granules<()>,
     /// The numbers of values that now stand for others too, which may make more addresses equal.
     values: EntitySet<Node>,
 }
@@ -26,7 +26,8 @@ impl News {
         if !graph.is_live(node) {
             self.values.insert(cx.alias.number(graph, graph.resolve(node)));
         } else if is_displaced(graph, node) && graph.is_plain(node) {
-            self.bases.insert(cx.alias.address(graph, graph.input(node, 0)).base);
+            let location = cx.alias.location(graph, node);
+            self.accesses.insert(&cx.alias, &location, ());
         }
     }
 
@@ -37,7 +38,7 @@ impl News {
             self.values.contains(value) || is_displaced(cx.graph, value) && !cx.graph.floats(value)
         };
         is_displaced(cx.graph, load)
-            || self.bases.contains(base)
+            || self.accesses.near(&cx.alias, location).next().is_some()
             || cx.alias.base(base).values().any(is_new)
     }
 }

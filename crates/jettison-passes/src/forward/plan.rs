@@ -66,7 +66,7 @@ pub struct PlanData {
     pub parts: SmallVec<[Known; 2]>,
     pub state: State,
     /// The loads that it adds.
-    pub reloads: u32,
+    pub reloads: u8,
     /// It relies on a plan that was still being searched for.
     pub circular: bool,
     pub key: Option<Key>,

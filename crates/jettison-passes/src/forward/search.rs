@@ -23,7 +23,7 @@ const NARROW: usize = 8;
 /// How many labels back a tested value is followed.
 const MOST_TESTED: usize = 4;
 /// The most loads that may be added to remove one.
-const MOST_RELOADS: u32 = 3;
+const MOST_RELOADS: u8 = 3;
 /// With more than one reload, the share of runs that may still load.
 const MOST_RELOADED: f32 = 0.5;
 

@@ -52,9 +52,9 @@ impl Forwarder<'_, '_> {
         graph.op(source).tags().tbaa == graph.op(store).tags().tbaa
             && graph.ty(old) == graph.ty(new)
             && (old == new
-                || graph
-                    .as_unsigned(new)
-                    .is_some_and(|new| self.conditions.constant(old, time) == Some(new)))
+                || graph.as_unsigned(new).is_some_and(|new| {
+                    self.conditions.constant(graph, &self.cx.alias.outline, old, time) == Some(new)
+                }))
             && self.fixes_type(source)
     }
 

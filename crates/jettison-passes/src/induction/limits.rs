@@ -64,10 +64,9 @@ impl Induction<'_> {
         let (graph, outline, nest) = (self.graph, self.outline, self.nest);
         let point = Point::before(graph, outline, user);
         let whole = Form::from(Unknown::Value(value, extension));
-        let guards = nest
-            .nodes(outline)
-            .filter(|&it| graph.op(it) == Op::Branch && point.sees(graph, outline, it));
-        let known = guards.flat_map(|branch| {
+        let guards: SmallVec<[_; 8]> =
+            self.branches.iter().copied().filter(|&it| point.sees(graph, outline, it)).collect();
+        let known = guards.into_iter().flat_map(|branch| {
             let arms = graph.regions(branch);
             let passed = move |&arm: &usize| {
                 outline.encloses(arms[arm], point.region)

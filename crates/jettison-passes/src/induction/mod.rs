@@ -58,6 +58,7 @@ pub struct Induction<'a> {
     context: &'a Context,
     pub nest: &'a Nest,
     assumptions: &'a Assumptions,
+    branches: Vec<Node>,
     pub premises: Vec<Premise>,
     /// For each drift, the nodes that add to it and the most that each adds in one run.
     pub drifts: Vec<SmallVec<[(Node, u32); 2]>>,
@@ -78,6 +79,10 @@ impl<'a> Induction<'a> {
             context: cx.context,
             nest,
             assumptions,
+            branches: nest
+                .nodes(&cx.alias.outline)
+                .filter(|&it| cx.graph.op(it) == Op::Branch)
+                .collect(),
             premises: Vec::new(),
             drifts: Vec::new(),
             limits: Vec::new(),

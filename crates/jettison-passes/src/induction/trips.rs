@@ -68,7 +68,7 @@ impl Induction<'_> {
     pub fn exits(&mut self, theta: Node) -> SmallVec<[Exit; 2]> {
         let (graph, outline, nest) = (self.graph, self.outline, self.nest);
         let mut exits = SmallVec::new();
-        for branch in nest.nodes(outline).filter(|&node| graph.op(node) == Op::Branch) {
+        for branch in self.branches.clone() {
             let arms = graph.regions(branch);
             if let Some(leaving) = arms.iter().position(|&arm| nest.leaves(graph, outline, arm))
                 && nest.runs_each_lap(graph, outline, theta, branch)
