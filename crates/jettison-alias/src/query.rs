@@ -7,8 +7,7 @@ use crate::numbers::Numbers;
 use crate::objects::Objects;
 use crate::scopes::Scopes;
 use crate::{
-    Address, Base, Class, Facts, Location, Object, ObjectData, ObjectKind, Origins, Reach, Root,
-    Size, Term,
+    Address, Base, Class, Facts, Location, ObjectData, ObjectKind, Origins, Reach, Root, Size, Term,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,14 +109,6 @@ impl<'m> Aliasing<'m> {
     #[inline]
     pub fn lies_in(&self, location: &Location, test: impl FnMut(&ObjectData) -> bool) -> bool {
         !location.class.origins.is_open() && self.objects(location.class.origins).all(test)
-    }
-
-    /// The one object that a location lies in.
-    pub fn object(&self, location: &Location) -> Option<Object> {
-        match *self.objects.members(location.class.origins) {
-            [object] if !location.class.origins.is_open() => Some(object),
-            _ => None,
-        }
     }
 
     /// The bytes that a load, store or atomic update covers.

@@ -4,7 +4,7 @@
 pub struct Shape {
     pub name: &'static str,
     write: fn(usize) -> String,
-    /// Past this `n`, clang itself overflows its stack or takes minutes.
+    /// Past this `n`, LLVM itself overflows its stack or takes minutes.
     pub largest: usize,
 }
 
@@ -37,7 +37,7 @@ pub const SHAPES: &[Shape] = &[
     Shape::new("loop-exits", loop_exits),
     Shape::new("copies", copies),
     Shape::new("cursor", cursor),
-    Shape { largest: 40_000, ..Shape::new("threaded", threaded) },
+    Shape { largest: 4000, ..Shape::new("threaded", threaded) },
     Shape::new("cleanups", cleanups),
 ];
 

@@ -92,14 +92,14 @@ impl Facts {
             self.summaries.functions[graph.symbol] = is_trusted.then_some(callee).into();
             calls.add_node(());
         }
-        let mut last_caller = SecondaryMap::new();
+        let mut last_caller = SecondaryMap::<_, Option<_>>::new();
         for (graph, caller) in graphs.iter().zip(calls.node_indices()) {
             for call in graph.live_nodes().filter(|&it| matches!(graph.op(it), Op::Call(..))) {
                 if graph.callee(call).is_none() {
                     self.add_group(&mut calls, self.called_targets(graph, call));
                 }
                 if let Some(callee) = self.callee(context, graph, call)
-                    && std::mem::replace(&mut last_caller[callee], Some(caller)) != Some(caller)
+                    && last_caller[callee].replace(caller) != Some(caller)
                 {
                     calls.add_edge(caller, NodeIndex::new(callee.index()), ());
                 }

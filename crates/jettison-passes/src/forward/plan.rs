@@ -2,11 +2,14 @@
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use jettison_alias::{Address, Class, Location};
-use jettison_graph::{Constant, Label, Node, Type};
+use jettison_graph::{Constant, Graph, Label, Node, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Stays;
+
+/// A label with more exits than this, or a loop with more entries, is wide.
+pub const NARROW: usize = 8;
 
 /// A value at some point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,14 +85,21 @@ pub struct Plans {
     sought: FxHashMap<(Address, Class, Type), u32>,
     /// The value of a location at a label. Each is searched for once, which keeps the pass linear.
     pub known: FxHashMap<Key, Plan>,
-    /// How many more inputs the ports of wide labels and irreducible loops may have. Distance is
-    /// never limited, but a port for each of a thousand locations at a label with a thousand exits is.
-    pub allowance: usize,
+    /// How many more inputs ports may have, at narrow labels and at wide ones. Distance is never limited,
+    /// but a port for each of a thousand locations at each of a thousand exits is.
+    allowances: [usize; 2],
 }
 
 impl Plans {
     pub fn new(nodes: usize) -> Self {
-        Self { allowance: nodes + 2048, ..Self::default() }
+        Self { allowances: [nodes / 2 + 16384, nodes + 2048], ..Self::default() }
+    }
+
+    /// What is left to spend on the ports of a label.
+    pub fn allowance(&mut self, graph: &Graph, label: Label) -> &mut usize {
+        let is_wide = graph.exits(label).len() > NARROW
+            || graph.is_entry(label) && graph.entries(graph.holder(label)).len() > NARROW;
+        &mut self.allowances[usize::from(is_wide)]
     }
 
     pub fn key(&mut self, label: Label, location: &Location, ty: Type) -> Key {

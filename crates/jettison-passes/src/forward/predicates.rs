@@ -8,8 +8,9 @@ use crate::Cx;
 use crate::fold::{arm_for, compare};
 use crate::paths::Point;
 
-/// Only the first few tests of a label's ports are kept: each load looks at all of them.
+/// Only the first few tests of a label's ports are kept, and no huge switch: each load looks at all.
 const MOST_TESTS: usize = 4;
+const MOST_CASES: usize = 256;
 
 /// For each label, the gammas that test one of its ports.
 #[derive(Default)]
@@ -29,7 +30,9 @@ fn tested_port(graph: &Graph, gamma: Node) -> Node {
 impl Tests {
     #[inline]
     pub fn note(&mut self, graph: &Graph, gamma: Node) {
-        if let Op::Port(label) = graph.op(tested_port(graph, gamma)) {
+        if let Op::Port(label) = graph.op(tested_port(graph, gamma))
+            && !matches!(graph.op(gamma), Op::Switch(cases) if graph.cases[cases].len() > MOST_CASES)
+        {
             let tests = self.0.entry(label).or_default();
             tests.extend((tests.len() < MOST_TESTS).then_some(gamma));
         }

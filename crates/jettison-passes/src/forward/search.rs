@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Forwarder;
 use super::memory::Source;
-use super::plan::{Known, Plan, PlanData, Shape, State};
+use super::plan::{Known, NARROW, Plan, PlanData, Shape, State};
 use crate::coerce::{Coercion, can_assemble, has_zero, read_constant};
 use crate::cost::DEEPEST_NEST;
 use crate::motion::is_at_hand;
@@ -18,8 +18,6 @@ use crate::{Rewrite, Stays};
 
 /// How often one path of the search may change the location that it is after.
 const MOST_CHANGES: u8 = 4;
-/// A label with more exits than this is paid for from the allowance.
-const NARROW: usize = 8;
 /// How many labels back a tested value is followed.
 const MOST_TESTED: usize = 4;
 /// The most loads that may be added to remove one.
@@ -273,12 +271,9 @@ impl Forwarder<'_, '_> {
         let (wanted, index) = (&frame.wanted, frame.left - 1);
         match self.plans.data[frame.plan].shape {
             Shape::Merge(label) => {
-                let exits = self.cx.graph.exits(label);
-                let exit = exits[index];
-                let graph = &*self.cx.graph;
-                let is_wide = exits.len() > NARROW
-                    || graph.is_entry(label) && graph.entries(graph.holder(label)).len() > NARROW;
-                self.plans.allowance = self.plans.allowance.checked_sub(is_wide.into())?;
+                let exit = self.cx.graph.exits(label)[index];
+                let allowance = self.plans.allowance(self.cx.graph, label);
+                *allowance = allowance.checked_sub(1)?;
                 Some((self.at_exit(wanted, label, exit)?, Point::end(&self.cx.alias.outline, exit)))
             }
             Shape::Select(condition) => Some((
@@ -418,6 +413,9 @@ impl Forwarder<'_, '_> {
         else {
             return Err(failure);
         };
+        if *self.plans.allowance(self.cx.graph, label) == 0 {
+            return Err(Failure::Stays(Stays::Unprofitable));
+        }
         let exit = self.cx.graph.exits(label)[frame.left - 1];
         if self.path(stack).is_some_and(|exits| self.tests.rule_out(self.cx, &exits, load)) {
             // These ports are now right for this load alone.

@@ -12,6 +12,7 @@ mod regions;
 use cranelift_entity::EntitySet;
 use jettison_graph::{Access, Effects, Node, Op, Place, Span, Step, Time, Touch};
 
+use crate::cost::DEEPEST_NEST;
 use crate::motion::{Motion, may_leave, only_computes, outermost_loops};
 use crate::paths::{Point, outlives_label, sole_input};
 use crate::{Count, Cx, Rewrite, Stays};
@@ -108,6 +109,7 @@ pub fn plan(cx: &mut Cx<'_>, motion: &mut Motion, node: Node) -> Result<Rise, St
     let ready = cx.graph.inputs(node).map(|input| cx.alias.outline.time(input)).max().unwrap_or(0);
     let (mut point, mut guard, mut saved) = (home, None, 1.0);
     let (mut best, mut most_saved) = (None, WORTH);
+    let level = |cx: &Cx<'_>, point: Point| cx.alias.outline.loop_depth(point.region);
     let refusal = loop {
         let Some(above) = next_above(cx, point).filter(|&above| is_ready(cx, node, ready, above))
         else {
@@ -118,6 +120,9 @@ pub fn plan(cx: &mut Cx<'_>, motion: &mut Motion, node: Node) -> Result<Rise, St
         }
         let target = Point::before(cx.graph, &cx.alias.outline, above);
         if !cx.options.eager {
+            if level(cx, home) - level(cx, target) > DEEPEST_NEST {
+                break Stays::Unprofitable;
+            }
             saved *= cx.frequencies().per_entry(cx.graph, &cx.alias.outline, point, above);
         }
         if saved >= most_saved || cx.options.eager {

@@ -28,6 +28,8 @@ use crate::Cx;
 /// How many operations before the nest are looked through.
 const OUTER_DEPTH: u32 = 5;
 
+type Operation = (Op, Type, Flags, SmallVec<[Node; 3]>);
+
 /// A location at a fixed address that only these stores write, if any do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tracked {
@@ -66,7 +68,7 @@ pub struct Induction<'a> {
     pub limits: Vec<Form>,
     fixed: FxHashMap<Node, Option<Node>>,
     forms: FxHashMap<(Node, Extension), Form>,
-    operations: FxHashMap<(Op, Type, Flags, SmallVec<[Node; 3]>), Node>,
+    operations: FxHashMap<Operation, Node>,
     /// What is in memory when the nest starts: an address, and a node that stands for the value there.
     contents: Vec<(Form, Node)>,
 }

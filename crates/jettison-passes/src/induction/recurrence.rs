@@ -10,6 +10,8 @@ use crate::paths::Point;
 /// How many nodes one cursor may be made of.
 pub(super) const MOST_MEMBERS: usize = 32;
 
+type Addends = SmallVec<[(Node, i64); 2]>;
+
 /// Where a value comes from, once stores are followed to loads.
 #[derive(Clone, Copy, PartialEq)]
 enum Source<'a> {
@@ -162,7 +164,7 @@ impl<'a> Induction<'a> {
     }
 
     /// Reads an operation as a value, plus a constant, plus multiples of others.
-    fn as_step(&mut self, node: Node) -> Option<(Node, Form, SmallVec<[(Node, i64); 2]>)> {
+    fn as_step(&mut self, node: Node) -> Option<(Node, Form, Addends)> {
         let graph = self.graph;
         let (from, addend, sign) = match graph.op(node) {
             Op::Gep { offset } if graph.gep_terms(node).all(|it| self.bits(it.0).is_some()) => {
