@@ -4,6 +4,7 @@ use jettison_check::generate::{Host, generate};
 use jettison_check::interpret::Outcome;
 use jettison_check::trial::{Coverage, check_seed, compare};
 use jettison_options::Options;
+use jettison_passes::Rewrite;
 
 fn check(seeds: std::ops::Range<u64>) -> Coverage {
     let mut coverage = Coverage::default();
@@ -20,6 +21,9 @@ fn check(seeds: std::ops::Range<u64>) -> Coverage {
 fn optimized_programs_refine_their_originals() {
     let coverage = check(0..1000);
     assert!(coverage.runs > 10_000 && coverage.alias_answers > 10_000);
+    for &rewrite in Rewrite::ALL {
+        assert!(coverage.statistics.fired(rewrite) > 0, "nothing provokes {}", rewrite.name());
+    }
 }
 
 #[test]

@@ -25,7 +25,7 @@ struct Counter {
 }
 
 impl Body<'_> {
-    fn theta(&mut self) -> Node {
+    pub fn theta(&mut self) -> Node {
         let mut hints = LoopHints::empty();
         hints.set(LoopHints::MUST_PROGRESS, self.chance(60));
         self.build().add(Op::Theta(hints), Type::Void, &[])

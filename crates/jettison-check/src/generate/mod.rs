@@ -12,6 +12,7 @@ mod accesses;
 mod body;
 mod calls;
 mod control;
+mod fills;
 mod idioms;
 mod indices;
 mod loops;

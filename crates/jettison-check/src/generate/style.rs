@@ -51,6 +51,7 @@ const STATEMENTS: &[(Statement, u32, u32)] = &[
     (|it| it.bounds_check(), 6, 25),
     (|it| it.advance_cursor(), 8, 25),
     (|it| it.recurrence(), 10, 30),
+    (|it| it.fill_twice(), 8, 20),
     (|it| it.local(), 4, 35),
     (|it| it.lifetime(), 4, 20),
     (|it| it.release(), 3, 20),
