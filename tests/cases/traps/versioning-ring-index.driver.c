@@ -1,0 +1,1 @@
+#include "versioning-sweep.h"
