@@ -8,7 +8,7 @@
 //! - a stretch found harmless to a whole class of locations is remembered for that class.
 
 use cranelift_entity::EntityRef;
-use jettison_graph::{Builtin, Effects, Graph, Node, Op, Span, Step, Time, Touch};
+use jettison_graph::{Builtin, Effects, Graph, Node, Op, Region, Span, Step, Time, Touch};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -197,6 +197,20 @@ impl Accesses {
         span: Span,
     ) -> Option<Entry> {
         self.last_seen_from(aliasing, graph, location, span, span.end)
+    }
+
+    /// The last live entry in a span of whole loops that may touch a location before control gets to
+    /// some point of `region`, in the same iteration or a later one.
+    pub fn last_reaching(
+        &mut self,
+        aliasing: &mut Aliasing<'_>,
+        graph: &Graph,
+        location: &Location,
+        span: Span,
+        region: Region,
+    ) -> Option<Entry> {
+        let seen_from = if aliasing.reach.is_stranded(region) { Time::MAX } else { span.end };
+        self.last_seen_from(aliasing, graph, location, span, seen_from)
     }
 
     /// The last live entry in `span` that may touch a location, wherever control goes from there.

@@ -9,13 +9,14 @@ use crate::{Aliasing, Answer, Class, Facts, Location, ObjectKind, Size};
 
 /// Whether a call's attributes leave open that it synchronizes with another thread.
 pub(crate) fn declared_to_synchronize(
-    facts: &Facts,
+    context: &Context,
     graph: &Graph,
     call: Node,
     behaviour: &BehaviourData,
 ) -> bool {
     // LLVM infers `argmem` even for a lock, so only a declaration is taken at its word.
-    let inferred = || graph.callee(call).is_some_and(|callee| facts.has_body.contains(callee));
+    let inferred =
+        || graph.callee(call).is_some_and(|callee| context.symbols[callee].linkage.is_defined());
     !behaviour.traits.contains(Traits::NO_SYNC)
         && behaviour.touch().contains(Touch::WRITE)
         && (behaviour.other.contains(Touch::WRITE) || inferred())
@@ -76,7 +77,7 @@ impl<'m> Aliasing<'m> {
         let Some(behaviour) = self.behaviour(graph, node) else {
             return graph.synchronizes(node) || graph.op(node) == Op::Opaque(Opaque::Unknown);
         };
-        declared_to_synchronize(self.facts, graph, node, behaviour)
+        declared_to_synchronize(self.context, graph, node, behaviour)
             && !self.traits(graph, node).contains(Traits::NO_SYNC)
     }
 
@@ -203,7 +204,8 @@ impl<'m> Aliasing<'m> {
         }
         let summary = self.summary(graph, call);
         let is_quiet = summary.is_some_and(|it| it.traits.contains(Traits::NO_SYNC));
-        let synchronizes = !is_quiet && declared_to_synchronize(self.facts, graph, call, behaviour);
+        let synchronizes =
+            !is_quiet && declared_to_synchronize(self.context, graph, call, behaviour);
         let unseen = if synchronizes { Touch::all() } else { behaviour.other };
         let declared = self.declared_touch(graph, call, unseen, location, asked);
         summary.map_or(declared, |it| self.summarized_touch(graph, call, it, location, declared))

@@ -1,6 +1,5 @@
 //! What is known of a whole module, gathered before any pass runs.
 
-use cranelift_entity::EntitySet;
 use jettison_graph::{Constant, Context, Graph, Module, Node, PointerFacts, Symbol};
 use jettison_options::Options;
 
@@ -11,7 +10,6 @@ use crate::tbaa::TypeRules;
 pub struct Facts {
     pub(crate) types: TypeRules,
     pub(crate) points_to: PointsTo,
-    pub(crate) has_body: EntitySet<Symbol>,
     pub(crate) summaries: Summaries,
     /// The most objects that a pointer is traced to.
     pub(crate) origin_limit: usize,
@@ -19,15 +17,10 @@ pub struct Facts {
 
 impl Facts {
     pub fn new(module: &Module, options: &Options) -> Self {
-        let mut has_body = EntitySet::new();
-        for graph in &module.graphs {
-            has_body.insert(graph.symbol);
-        }
         let mut facts = Self {
             summaries: Summaries::default(),
             types: TypeRules::new(&module.context),
             points_to: PointsTo::new(module, options),
-            has_body,
             origin_limit: options.origin_limit as usize,
         };
         if options.summaries {

@@ -28,6 +28,7 @@ pub(crate) struct Numbers {
 #[inline]
 fn is_function(context: &Context, graph: &Graph, node: Node) -> bool {
     match graph.op(node) {
+        _ if graph.flags(node).contains(Flags::VALUE_FACTS) => false,
         Op::Binary(_)
         | Op::Compare(_)
         | Op::Cast(_)
@@ -40,7 +41,6 @@ fn is_function(context: &Context, graph: &Graph, node: Node) -> bool {
                 && !context.behaviours[behaviour]
                     .traits
                     .contains(jettison_graph::Traits::FRESH_RESULT)
-                && !graph.flags(node).contains(Flags::VALUE_FACTS)
         }
         _ => false,
     }
@@ -97,8 +97,9 @@ impl Numbers {
         let op = graph.op(node);
         if let Op::Port(label) = op {
             let own = Numbered { number: node.into(), born: outline.label_time(graph, label) };
-            let mut shared = None;
-            for input in graph.inputs(node).filter(|_| !graph.is_entry(label)) {
+            let (mut shared, is_merge) =
+                (None, !graph.is_entry(label) && graph.flags(node).is_empty());
+            for input in graph.inputs(node).filter(|_| is_merge) {
                 let numbered = self.known(graph, input)?;
                 if shared.get_or_insert(numbered).number != numbered.number {
                     return Ok(own);

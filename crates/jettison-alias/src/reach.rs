@@ -11,13 +11,19 @@ use jettison_graph::{Graph, Label, Outline, Region, Span, Step, Time};
 struct Onward {
     resumes: Time,
     shadow: Span,
+    stranded: bool,
     /// Once `resumes` is set, an ancestor below which all have theirs.
     done_below: PackedOption<Region>,
 }
 
 impl Default for Onward {
     fn default() -> Self {
-        Self { resumes: Time::MAX, shadow: Span::default(), done_below: None.into() }
+        Self {
+            resumes: Time::MAX,
+            shadow: Span::default(),
+            stranded: false,
+            done_below: None.into(),
+        }
     }
 }
 
@@ -66,6 +72,9 @@ impl Reach {
             let outer = graph.parent(region).map(|parent| reach.shadow(parent)).unwrap_or_default();
             let length = |span: Span| (span.end + 1).saturating_sub(span.start);
             reach.regions[region].shadow = if length(own) >= length(outer) { own } else { outer };
+            let strands = |theta| reach.resumes(region) > outline.loop_span(graph, theta).end;
+            reach.regions[region].stranded = outline.theta(region).is_some_and(strands)
+                || graph.parent(region).is_some_and(|parent| reach.is_stranded(parent));
         }
         reach
     }
@@ -93,6 +102,12 @@ impl Reach {
     #[inline]
     pub fn resumes(&self, region: Region) -> Time {
         self.regions[region].resumes
+    }
+
+    /// Whether a region lies in a part of some loop that never goes round it again.
+    #[inline]
+    pub fn is_stranded(&self, region: Region) -> bool {
+        self.regions[region].stranded
     }
 
     /// Later times that control cannot get to from a region without going round a loop.

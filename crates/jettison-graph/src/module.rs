@@ -98,6 +98,10 @@ pub enum Linkage {
 }
 
 impl Linkage {
+    pub fn is_defined(self) -> bool {
+        !matches!(self, Self::Declared | Self::MaybeAbsent)
+    }
+
     /// Whether the body in this module is the one that runs.
     pub fn is_exact(self) -> bool {
         matches!(self, Self::Internal | Self::Exported)

@@ -301,7 +301,8 @@ bitflags! {
         const FAST_MATH = 0x7f << 7;
         /// The value is never undef or poison: `!noundef`, or that attribute on a result or parameter.
         const NO_UNDEF = 1 << 14;
-        /// A load or call promises a range, an alignment or that it is not null, or else is poison.
+        /// It promises what the graph does not spell out: a range, an alignment or that it is not null
+        /// (or else it is poison), a lower accuracy, or a limit on what a stored pointer may do.
         const VALUE_FACTS = 1 << 15;
         /// `!invariant.load`: the memory never changes while it can be read.
         const INVARIANT = 1 << 16;

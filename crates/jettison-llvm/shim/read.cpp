@@ -244,6 +244,8 @@ void jt_attachments(Instruction *instruction, Attachments *out) {
     case LLVMContext::MD_range:
     case LLVMContext::MD_nonnull:
     case LLVMContext::MD_noalias_addrspace:
+    case LLVMContext::MD_fpmath:
+    case LLVMContext::MD_captures:
       out->valueFacts = true;
       break;
     default:

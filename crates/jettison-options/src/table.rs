@@ -73,7 +73,7 @@ options! {
     summaries: bool = true,
     /// LLVM's loop vectorizer runs afterwards: do nothing that would stop it.
     vectorizer_follows: bool = false,
-    /// The link will run Jettison again: in a compile for LTO, leave loop versioning to that run.
+    /// The link will run Jettison again: in a compile for ThinLTO, leave loop versioning to that run.
     link_follows: bool = false,
     /// Optimize functions on this many threads. Without it, `jettison opt` uses every core and a
     /// compiler uses one.

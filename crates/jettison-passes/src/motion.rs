@@ -2,7 +2,8 @@
 
 use jettison_alias::{Accesses, Address, Extension, Location, Root, Size};
 use jettison_graph::{
-    Builder, Cast, Constant, Effects, Landing, LoopHints, Node, Op, Place, Span, Time, Touch, Type,
+    Builder, Cast, Constant, Effects, Landing, LoopHints, Node, Op, Place, Region, Span, Time,
+    Touch, Type,
 };
 
 use crate::paths::Point;
@@ -52,19 +53,21 @@ impl Motion {
         self.index(cx, kind).any(&mut cx.alias, cx.graph, location, span).map(|entry| entry.node)
     }
 
-    /// Checks that nothing in a span changes what a load or call reads. `view` says how the reader's
-    /// tags apply there.
+    /// Checks that nothing in a span changes what a load or call would read in `region`. `view` says
+    /// how the reader's tags apply there.
     pub fn reads_the_same(
         &mut self,
         cx: &mut Cx<'_>,
         reader: Node,
-        span: Span,
+        (span, region): (Span, Region),
         view: impl Fn(Location) -> Location,
     ) -> Result<(), Stays> {
         let clobbered = |by: Option<Node>| by.map_or(Ok(()), |by| Err(Stays::Clobbered { by }));
         let Some(call) = cx.alias.behaviour(cx.graph, reader) else {
             let location = view(cx.alias.location(cx.graph, reader));
-            return clobbered(self.last_write(cx, &location, span));
+            let writes = self.index(cx, Touch::WRITE);
+            let write = writes.last_reaching(&mut cx.alias, cx.graph, &location, span, region);
+            return clobbered(write.map(|write| write.node));
         };
         let writes = self.index(cx, Touch::WRITE).within(span);
         if writes.len() > MOST_WRITES_PER_CALL {

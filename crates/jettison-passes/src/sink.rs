@@ -135,13 +135,12 @@ impl Sinker {
             if effects.contains(Effects::READS) {
                 let point = Point::end(&cx.alias.outline, exit);
                 let view = |location: Location| location.untagged().perishable();
-                self.motion.reads_the_same(
-                    cx,
-                    node,
-                    Span { start: time + 1, end: point.time - 1 },
-                    view,
-                )?;
-                self.motion.reads_the_same(cx, node, between(cx, time, point), view)?;
+                // The writes on the way to the exit, then those of the inner loops that it leaves.
+                let (straight, home) =
+                    (Span { start: time + 1, end: point.time - 1 }, cx.graph.region(theta));
+                let inner = cx.alias.outline.theta(exit).map_or(home, |it| cx.graph.region(it));
+                self.motion.reads_the_same(cx, node, (straight, home), view)?;
+                self.motion.reads_the_same(cx, node, (between(cx, time, point), inner), view)?;
             }
         }
         Ok(())

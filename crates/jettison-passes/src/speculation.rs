@@ -88,7 +88,7 @@ impl Speculation {
         let mut untagged = location.untagged();
         untagged.class.read_only = cx.alias.lies_in(location, |object| object.read_only);
         untagged.size = jettison_alias::Size::Anywhere;
-        frees.last(&mut cx.alias, cx.graph, &untagged, span).is_some()
+        frees.last_reaching(&mut cx.alias, cx.graph, &untagged, span, point.region).is_some()
     }
 }
 

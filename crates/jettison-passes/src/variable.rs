@@ -118,7 +118,8 @@ fn twins(
         let comparable = new >= oldest_new
             && old < oldest_new
             && graph.is_port(new)
-            && graph.op(new) == graph.op(old);
+            && graph.op(new) == graph.op(old)
+            && graph.flags(old).is_empty();
         if !comparable || graph.ty(new) != graph.ty(old) || checked == MOST_TWINS {
             return None;
         }

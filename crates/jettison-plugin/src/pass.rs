@@ -64,7 +64,8 @@ fn stage(point: &str, phase: &str, options: &Options) -> Option<Stage> {
     match point {
         // A full link has yet to inline here. Its loops get their turn at "early", function by function.
         "start" => Some(Stage::BeforeLink),
-        "early" if leave_to_link => Some(Stage::BeforeLink),
+        // A compile for full LTO vectorizes, and so cannot wait.
+        "early" if leave_to_link && phase == "thin-compile" => Some(Stage::BeforeLink),
         "early" => Some(Stage::BeforeVectorizer),
         // After a compile for ThinLTO, the vectorizer is still to come.
         "last" if leave_to_link || phase == "thin-compile" => None,

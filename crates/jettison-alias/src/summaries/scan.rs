@@ -117,7 +117,6 @@ impl<'m> Scanner<'m> {
                     arguments: arguments.collect::<SmallVec<_>>(),
                     path: self.path,
                     unwinding,
-                    catches: graph.has_regions(node),
                     yields_pointer: graph.ty(node).is_pointer(),
                     culprit,
                     seen: None,
@@ -223,9 +222,8 @@ impl<'m> Scanner<'m> {
         }
         let mut lost = PROVABLE - behaviour.traits;
         lost.set(Traits::NO_SYNC, lost.contains(Traits::NO_SYNC) && behaviour.builtin.is_none());
-        lost.set(Traits::NO_UNWIND, lost.contains(Traits::NO_UNWIND) && !graph.has_regions(call));
         self.summary.lose(lost);
-        if declared_to_synchronize(self.facts, graph, call, behaviour) {
+        if declared_to_synchronize(self.context, graph, call, behaviour) {
             self.summary.synchronize(path, culprit);
         }
         self.summary.add_place(behaviour.other, path, Place::Outside, culprit);

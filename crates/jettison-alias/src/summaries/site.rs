@@ -1,6 +1,6 @@
 //! Translates a callee's summary into its caller's terms.
 
-use jettison_graph::{BehaviourData, Capture, Node, Touch, Traits};
+use jettison_graph::{BehaviourData, Capture, Node, Touch};
 
 use super::Callee;
 use super::footprints::{Culprit, Footprint};
@@ -18,7 +18,6 @@ pub struct Site<'m> {
     pub path: Path,
     /// The caller's path if the callee does not return normally.
     pub unwinding: Path,
-    pub catches: bool,
     pub yields_pointer: bool,
     pub culprit: Culprit,
     /// The version of the callee's summary that was last added.
@@ -36,7 +35,6 @@ impl<'m> Site<'m> {
             arguments: parameters.collect(),
             path: Path::Returning,
             unwinding: Path::Parting,
-            catches: false,
             yields_pointer: false,
             culprit: Culprit { function: member.as_u32(), node: Node::from_u32(0) },
             seen: None,
@@ -54,9 +52,8 @@ impl<'m> Site<'m> {
 
     pub fn add_to(&self, caller: &mut Summary, callee: &Summary) {
         let declared = self.behaviour;
-        let mut lost = PROVABLE - callee.traits - declared.traits;
-        lost.set(Traits::NO_UNWIND, lost.contains(Traits::NO_UNWIND) && !self.catches);
-        caller.lose(lost);
+        // Even an `invoke` may unwind the caller, since an exception can pass a landing pad by.
+        caller.lose(PROVABLE - callee.traits - declared.traits);
         for (touch, path, footprints) in [
             (Touch::READ, self.path, &callee.reads),
             (Touch::WRITE, self.path, &callee.writes),

@@ -114,23 +114,32 @@ impl Tables {
         if library && freed.is_none() {
             freed = u8::try_from(jt_freed_argument(self.handles.scanner, call)).ok();
         }
-        data.builtin = freed.map(Builtin::Free).or(allocation(&function, &data));
+        let only_frees = |&freed: &u8| {
+            let is_idle = |it: &Passing| it.touch.is_empty() && it.capture == Capture::None;
+            (0..)
+                .zip(&data.passing)
+                .all(|(at, it)| at == u32::from(freed) || !site.is_pointer(at) || is_idle(it))
+        };
+        data.builtin = freed.filter(only_frees).map(Builtin::Free).or(allocation(&function, &data));
         apply_intrinsic(&mut data, intrinsic);
         apply_site(&mut data, site);
         draw_conclusions(&mut data, site.result);
 
         // The callee's own promises about its result hold for every call, so they are never dropped.
+        let is_plain = !data.traits.contains(Traits::PINNED);
+        let binary = EXTREMES.iter().find(|it| it.0 == intrinsic && is_plain).map(|it| it.1);
+        // An operation has no behaviour to keep its arguments' promises in.
+        let mut promising = [RESULT].into_iter().chain(binary.into_iter().flat_map(|_| [1, 2]));
         let mut flags = Flags::empty();
         flags.set(
             Flags::VALUE_FACTS,
-            self.attributes(attributes, RESULT).has.intersects(Has::VALUE_FACTS),
+            promising.any(|it| self.attributes(attributes, it).has.intersects(Has::VALUE_FACTS)),
         );
         flags.set(Flags::NO_UNDEF, result.has.contains(Has::NOUNDEF));
-        let is_plain = !data.traits.contains(Traits::PINNED);
         Callee {
             builtin: data.builtin,
             behaviour: self.context.behaviours.push(data),
-            binary: EXTREMES.iter().find(|it| it.0 == intrinsic && is_plain).map(|it| it.1),
+            binary,
             flags,
             returns_twice: function.has.contains(Has::RETURNS_TWICE)
                 || intrinsic == "llvm.eh.sjlj.setjmp",

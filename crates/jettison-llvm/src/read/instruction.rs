@@ -61,6 +61,9 @@ impl BodyReader<'_> {
                 self.read_alloca(instruction.value, operands[0], block, &mut details)
             }
             _ => {
+                if depends_on_fp_state(instruction.opcode) {
+                    attachments(instruction, &mut details);
+                }
                 self.add_inputs(operands, block);
                 self.read_op(instruction, ty, operands, block, &mut details)
             }

@@ -122,7 +122,8 @@ impl Eliminator {
             let returns = matches!(graph.op(node), Op::Call(..))
                 && cx.alias.traits(graph, node).contains(Traits::WILL_RETURN);
             let how = if returns { Op::Unwind } else { graph.op(node) };
-            if !(returns && graph.has_regions(node) || is_mortal(cx, location, how)) {
+            let stays = returns && cx.alias.traits(graph, node).contains(Traits::NO_UNWIND);
+            if !(stays || is_mortal(cx, location, how)) {
                 return Err(Stays::MayLeave { at: node });
             }
         }

@@ -371,11 +371,17 @@ impl Forwarder<'_, '_> {
             Known::Constant(_) => true,
             Known::Reload(_) => false,
         };
-        if in_scope
-            && others.all(|part| {
-                part == first || value_of(part) == value_of(first) && !self.has_promises(part)
-            })
-        {
+        // The first source then speaks for all, also of the type that memory is left with.
+        let manner = |part: Known| {
+            let (source, op) = part.source().map(|it| (it, graph.op(it)))?;
+            Some((matches!(op, Op::Store(_)), op.tags().tbaa, graph.flags(source)))
+        };
+        let is_alike = |part| {
+            value_of(part) == value_of(first)
+                && manner(part) == manner(first)
+                && !self.has_promises(part)
+        };
+        if in_scope && others.all(|part| part == first || is_alike(part)) {
             return Ok(State::Same(first));
         }
         let needs_code = |part: &Known| match *part {

@@ -4,7 +4,7 @@
 //! store, and each source must have had the tag of the store that goes.
 
 use jettison_alias::Location;
-use jettison_graph::{Node, Op, Time};
+use jettison_graph::{Flags, Node, Op, Time};
 use smallvec::SmallVec;
 
 use super::Forwarder;
@@ -49,7 +49,10 @@ impl Forwarder<'_, '_> {
     fn gives(&self, source: Node, store: Node, time: Time) -> bool {
         let graph = &*self.cx.graph;
         let (old, new) = (self.moved_value(source), graph.input(store, 1));
+        let limits_capture = matches!(graph.op(source), Op::Store(_))
+            && graph.flags(source).contains(Flags::VALUE_FACTS);
         graph.op(source).tags().tbaa == graph.op(store).tags().tbaa
+            && !limits_capture
             && graph.ty(old) == graph.ty(new)
             && (old == new
                 || graph.as_unsigned(new).is_some_and(|new| {

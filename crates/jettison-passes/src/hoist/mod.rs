@@ -172,7 +172,9 @@ pub(crate) fn may_cross(
         span.end = outline.loop_span(cx.graph, above).end;
     }
     if effects.contains(Effects::READS) {
-        motion.reads_the_same(cx, node, span, |location| location.across(target.time))?;
+        motion.reads_the_same(cx, node, (span, cx.graph.region(node)), |location| {
+            location.across(target.time)
+        })?;
     }
     if is_store {
         stores_alone(cx, motion, node, span)?;

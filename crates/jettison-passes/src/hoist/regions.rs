@@ -29,7 +29,9 @@ pub fn hoist(cx: &mut Cx<'_>, motion: &mut Motion, node: Node) -> Result<(), Sta
     }
     for &inner in &effectful {
         if cx.alias.effects(cx.graph, inner).contains(Effects::READS) {
-            motion.reads_the_same(cx, inner, span, |location| location.across(target.time))?;
+            motion.reads_the_same(cx, inner, (span, cx.graph.region(inner)), |location| {
+                location.across(target.time)
+            })?;
         }
     }
     cx.fire(Rewrite::HoistRegion, node)?;

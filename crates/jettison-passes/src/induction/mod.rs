@@ -177,15 +177,24 @@ impl<'a> Induction<'a> {
                 }
                 let value = self.fixed(input)?;
                 let first = *shared.get_or_insert(value);
-                if first != value
-                    && self.form_of_fixed(first, Extension::Sign)
-                        != self.form_of_fixed(value, Extension::Sign)
-                {
-                    return None;
-                }
+                self.are_twins(first, value, OUTER_DEPTH).then_some(())?;
             }
         }
         shared
+    }
+
+    /// Whether two fixed values are the same operations, with the same flags, on the same values.
+    fn are_twins(&mut self, a: Node, b: Node, depth: u32) -> bool {
+        let graph = self.graph;
+        let shape = |it| (graph.op(it), graph.ty(it), graph.flags(it), graph.inputs(it).len());
+        let is_alike = depth > 0 && self.is_pure(a) && shape(a) == shape(b);
+        a == b
+            || is_alike
+                && graph.inputs(a).zip(graph.inputs(b)).all(|(a, b)| {
+                    self.fixed(a)
+                        .zip(self.fixed(b))
+                        .is_some_and(|(a, b)| self.are_twins(a, b, depth - 1))
+                })
     }
 
     /// Describes an integer or a pointer, widened to 64 bits in this way.

@@ -59,9 +59,9 @@ impl Survey {
                     survey.exits.push(region);
                 }
                 Step::Node(node) if survey.stop.is_none() && may_stop(cx, node) => {
-                    let unwinds_to_arm = graph.has_regions(node)
-                        && cx.alias.traits(graph, node).contains(Traits::WILL_RETURN);
-                    survey.stop = (!unwinds_to_arm).then_some(node);
+                    // An arm for unwinding is not enough: an exception can pass a landing pad by.
+                    let returns = Traits::WILL_RETURN | Traits::NO_UNWIND;
+                    survey.stop = (!cx.alias.traits(graph, node).contains(returns)).then_some(node);
                 }
                 _ => {}
             }
