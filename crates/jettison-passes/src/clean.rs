@@ -5,18 +5,23 @@
 //! the effects also finds loop variables that only feed themselves.
 
 use cranelift_entity::EntityRef;
-use jettison_graph::{Edits, Node};
+use jettison_graph::{Edits, Node, Op};
+use smallvec::SmallVec;
 
+use crate::paths::sole_input;
 use crate::{Cx, Rewrite};
 
 pub fn run(cx: &mut Cx<'_>) {
     let mut needed = vec![false; cx.graph.node_count()];
     let mut unsure = Vec::new();
-    let mut work = Vec::new();
+    let (mut work, mut carriers) = (Vec::new(), Vec::new());
     // Users mostly come after what they use, so going backward decides most nodes at first sight.
     for node in
         cx.graph.all_nodes().rev().filter(|&node| cx.graph.is_live(node) && !cx.graph.floats(node))
     {
+        if cx.graph.is_port(node) && is_written(cx, node) && sole_input(cx.graph, node).is_some() {
+            carriers.push(node);
+        }
         if !needed[node.index()] && cx.alias.effects(cx.graph, node).is_removable() {
             unsure.push(node);
             continue;
@@ -32,11 +37,28 @@ pub fn run(cx: &mut Cx<'_>) {
     }
     unsure.retain(|&node| !needed[node.index()]);
     remove_all(cx, &unsure);
+    if cx.statistics.total_fired() > 0 {
+        carriers.into_iter().for_each(|port| release_phi(cx, port));
+    }
+}
+
+/// A port that only carries a value out of a loop stays, but need not be an instruction any more.
+fn release_phi(cx: &mut Cx<'_>, port: Node) {
+    let (Op::Port(label), true) = (cx.graph.op(port), cx.graph.is_live(port)) else { return };
+    if cx.fire(Rewrite::Fold, port).is_ok() {
+        let inputs: SmallVec<[_; 4]> = cx.graph.inputs(port).collect();
+        let bare = cx.graph.add_port(label, cx.graph.ty(port), &inputs);
+        cx.alias.inherit(bare, port);
+        cx.graph.replace(port, bare);
+    }
+}
+
+fn is_written(cx: &Cx<'_>, node: Node) -> bool {
+    !cx.graph.edits(node).contains(Edits::NEW)
 }
 
 /// Removes nodes that only use one another: all of them, or none if the fuel runs out.
 fn remove_all(cx: &mut Cx<'_>, nodes: &[Node]) {
-    let is_written = |cx: &Cx<'_>, node| !cx.graph.edits(node).contains(Edits::NEW);
     if nodes.iter().filter(|&&node| is_written(cx, node)).count() as u64 > cx.fuel {
         // What is left goes unspent, so that more fuel never skips an earlier rewrite.
         cx.fuel = 0;

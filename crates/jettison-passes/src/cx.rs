@@ -4,7 +4,9 @@ use std::cell::OnceCell;
 use std::time::Instant;
 
 use jettison_alias::{Aliasing, Facts};
-use jettison_graph::{AliasTags, Builder, Context, Edits, Graph, Node, Place, Policy, Time, Type};
+use jettison_graph::{
+    AliasTags, Builder, Context, Edits, Graph, Node, Op, Place, Policy, Time, Type,
+};
 use jettison_options::{Options, Stage, Stats};
 
 use crate::certainty::Certainty;
@@ -85,6 +87,17 @@ impl<'a> Cx<'a> {
             return self.fire(rewrite, node);
         }
         self.stale = true;
+        Ok(())
+    }
+
+    /// Replaces an operation by an equal one that is in scope there.
+    pub(crate) fn reuse(&mut self, node: Node, twin: Node) -> Result<(), Stays> {
+        self.may_keep(self.graph.ty(node)).then_some(()).ok_or(Stays::Pinned)?;
+        self.fire(Rewrite::Reuse, node)?;
+        if matches!(self.graph.op(node), Op::Gep { .. }) {
+            self.graph.mark_merged(twin);
+        }
+        self.graph.replace(node, twin);
         Ok(())
     }
 

@@ -210,22 +210,12 @@ impl Forwarder<'_, '_> {
         let point = Point::before(cx.graph, &cx.alias.outline, node);
         let leader =
             self.leaders[number].expand().filter(|&it| point.sees(cx.graph, &cx.alias.outline, it));
-        match leader {
-            Some(leader)
-                if cx.may_keep(cx.graph.ty(node)) && cx.fire(Rewrite::Reuse, node).is_ok() =>
-            {
-                if matches!(cx.graph.op(node), Op::Gep { .. }) {
-                    cx.graph.mark_merged(leader);
-                }
-                let known = matches!(cx.graph.op(node), Op::Compare(_)).then(|| {
-                    self.conditions.constant(cx.graph, &cx.alias.outline, leader, point.time)
-                });
-                let value = known
-                    .flatten()
-                    .map_or(leader, |bits| Folded::Bits(bits).into_node(cx.graph, node));
-                cx.graph.replace(node, value);
-            }
-            _ => self.leaders[number] = node.into(),
+        let compared = leader.filter(|_| matches!(cx.graph.op(node), Op::Compare(_)));
+        let known = compared
+            .and_then(|it| self.conditions.constant(cx.graph, &cx.alias.outline, it, point.time));
+        let value = known.map(|bits| Folded::Bits(bits).into_node(cx.graph, node)).or(leader);
+        if value.is_none_or(|value| cx.reuse(node, value).is_err()) {
+            self.leaders[number] = node.into();
         }
     }
 }

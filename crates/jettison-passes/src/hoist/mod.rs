@@ -11,6 +11,7 @@ mod regions;
 
 use cranelift_entity::EntitySet;
 use jettison_graph::{Access, Effects, Node, Op, Place, Span, Step, Time, Touch};
+use rustc_hash::FxHashMap;
 
 use crate::cost::DEEPEST_NEST;
 use crate::motion::{Motion, may_leave, only_computes, outermost_loops};
@@ -37,7 +38,7 @@ pub fn run(cx: &mut Cx<'_>) {
     } else {
         (outermost_loops(cx), EntitySet::new())
     };
-    let mut motion = Motion::default();
+    let (mut motion, mut risen) = (Motion::default(), FxHashMap::default());
     for span in spans {
         motion.focus(span);
         for time in span.start..=span.end {
@@ -49,6 +50,8 @@ pub fn run(cx: &mut Cx<'_>) {
                         .and_then(|rise| commit(cx, &mut motion, node, rise));
                     if cx.graph.op(node).access().is_some() {
                         cx.note(node, result);
+                    } else if result.is_ok() {
+                        merge_with_twin(cx, &mut risen, node);
                     }
                 }
                 Step::End(node) => drop(regions::hoist(cx, &mut motion, node)),
@@ -57,6 +60,19 @@ pub fn run(cx: &mut Cx<'_>) {
         }
     }
     cx.count_nodes(Count::NodesAfterHoisting);
+}
+
+/// Equal operations from different arms meet before their loop. `risen` has the last with each number.
+fn merge_with_twin(cx: &mut Cx<'_>, risen: &mut FxHashMap<Node, Node>, node: Node) {
+    let number = cx.alias.renumber(cx.graph, node);
+    // It went in behind all that share its time.
+    let point = Point::before(cx.graph, &cx.alias.outline, node);
+    let is_in_scope =
+        |twin| Point { time: point.time + 1, ..point }.sees(cx.graph, &cx.alias.outline, twin);
+    let twin = risen.get(&number).copied().filter(|&twin| is_in_scope(twin));
+    if twin.is_none_or(|twin| cx.reuse(node, twin).is_err()) {
+        risen.insert(number, node);
+    }
 }
 
 /// Replaces a loop variable that never changes by its first value, so that its users can rise.
