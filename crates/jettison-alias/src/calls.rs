@@ -158,7 +158,7 @@ impl<'m> Aliasing<'m> {
 
     /// What code that holds no pointer of ours may do to a class while `node` runs.
     #[inline]
-    pub(crate) fn exposed(&self, class: &Class, node: Node) -> Touch {
+    pub fn exposed(&self, class: &Class, node: Node) -> Touch {
         match self.objects.exposure(class.origins, node) {
             (_, true) => Touch::all(),
             (true, false) => Touch::READ,

@@ -25,6 +25,7 @@ mod granules;
 mod location;
 mod numbers;
 mod objects;
+mod order;
 mod points_to;
 mod query;
 mod reach;

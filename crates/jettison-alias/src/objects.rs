@@ -11,7 +11,7 @@ use jettison_graph::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{Facts, Targets};
+use crate::{Facts, Targets, order};
 
 /// When an object that never escapes does.
 const NEVER: Time = Time::MAX - 1;
@@ -87,7 +87,7 @@ pub(crate) struct Objects {
     pub data: PrimaryMap<Object, ObjectData>,
     pool: ListPool<Object>,
     globals: FxHashMap<Symbol, Object>,
-    /// For each node that was read: its time, and where it points.
+    /// For each node that was read: its place in the [order], and where it points.
     known: SecondaryMap<Node, (Time, Origins)>,
     /// For a node made later, the one that it stands for.
     heirs: FxHashMap<Node, Node>,
@@ -281,7 +281,7 @@ impl Objects {
         // Edges into derived pointers, kept from the first loop variable on: only then can a source change.
         let mut edges = Vec::new();
         let mut changed = Vec::new();
-        for (&step, time) in outline.steps().iter().zip(1..) {
+        for (&step, time) in outline.steps().iter().zip(order::ranks(graph, outline)) {
             let Step::Node(node) = step else { continue };
             self.known[node].0 = time;
             if !graph.ty(node).is_pointer() {
@@ -413,7 +413,8 @@ impl Objects {
                 Op::Store(_) | Op::Atomic(_) => 1,
                 _ => 0,
             };
-            let since = if time < loop_end { loop_start } else { time };
+            let rank = self.known[node].0;
+            let since = if time < loop_end && rank == time { loop_start } else { rank };
             for (index, input) in graph.inputs(node).enumerate().skip(skipped) {
                 if self.known[input].1.objects.is_empty() {
                     continue;

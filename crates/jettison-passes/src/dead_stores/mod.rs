@@ -12,7 +12,7 @@ mod fills;
 mod killers;
 mod partial;
 
-use jettison_alias::{Location, ObjectKind};
+use jettison_alias::{Location, ObjectData, ObjectKind};
 use jettison_graph::{Label, Node, Op, ParamTraits, Span, Step, Time, Touch, Traits};
 use rustc_hash::FxHashSet;
 
@@ -59,8 +59,6 @@ fn is_mortal(cx: &Cx<'_>, location: &Location, how: Op) -> bool {
         (ObjectKind::Restricted(param), Op::Return) => param_is(param, ParamTraits::DEAD_ON_RETURN),
         (ObjectKind::Restricted(param), Op::Unwind) => param_is(param, ParamTraits::DEAD_ON_UNWIND),
         (ObjectKind::Heap(_), Op::Return) => !object.escapes() && !object.returned,
-        // After a call that never returns, exit handlers still see what escaped.
-        (ObjectKind::Stack(_) | ObjectKind::Heap(_), _) => !object.escapes(),
         _ => false,
     })
 }
@@ -123,7 +121,14 @@ impl Eliminator {
                 && cx.alias.traits(graph, node).contains(Traits::WILL_RETURN);
             let how = if returns { Op::Unwind } else { graph.op(node) };
             let stays = returns && cx.alias.traits(graph, node).contains(Traits::NO_UNWIND);
-            if !(stays || is_mortal(cx, location, how)) {
+            // After a call that never returns, exit handlers see only what has escaped by then.
+            let is_hidden = || {
+                let is_own =
+                    |it: &ObjectData| matches!(it.kind, ObjectKind::Stack(_) | ObjectKind::Heap(_));
+                cx.alias.lies_in(location, is_own)
+                    && cx.alias.exposed(&location.class, node).is_empty()
+            };
+            if !(stays || is_mortal(cx, location, how) || how != Op::Return && is_hidden()) {
                 return Err(Stays::MayLeave { at: node });
             }
         }

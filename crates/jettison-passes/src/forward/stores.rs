@@ -3,14 +3,16 @@
 //! A store may also change the type of memory. So type tags don't carry the old value past another
 //! store, and each source must have had the tag of the store that goes.
 
-use jettison_alias::Location;
-use jettison_graph::{Flags, Node, Op, Time};
+use jettison_alias::{Location, Root};
+use jettison_graph::{Builtin, Constant, Fill, Flags, Node, Op, Span, Time};
 use smallvec::SmallVec;
 
 use super::Forwarder;
 use super::plan::{Known, Shape, State};
 use super::search::Wanted;
 use crate::Rewrite;
+use crate::coerce::has_zero;
+use crate::motion::between;
 use crate::paths::Point;
 
 /// How many merges are looked through.
@@ -21,6 +23,57 @@ impl Forwarder<'_, '_> {
     #[inline]
     pub(super) fn remove_if_redundant(&mut self, store: Node, location: &Location) -> bool {
         let point = Point::before(self.cx.graph, &self.cx.alias.outline, store);
+        let redundant = self.is_still_zero(store, location, point)
+            || self.repeats_value(store, location, point);
+        let fired = redundant && self.cx.fire(Rewrite::RedundantStore, store).is_ok();
+        if fired {
+            self.cx.graph.remove(store);
+        }
+        fired
+    }
+
+    /// Whether a store of zero goes to bytes that `calloc` or a fill has cleared, and so left untyped.
+    #[inline]
+    fn is_still_zero(&mut self, store: Node, location: &Location, point: Point) -> bool {
+        let (graph, alias) = (&*self.cx.graph, &mut self.cx.alias);
+        let is_zero = |value| graph.op(value) == Op::Const(Constant::Bits(0));
+        if !is_zero(graph.input(store, 1)) || !has_zero(self.cx.context, graph.accessed_type(store)) {
+            return false;
+        }
+        let base = alias.base(location.address.base);
+        let cleared = match base.root {
+            Root::Value(root)
+                if matches!(
+                    alias.builtin(graph, root),
+                    Some(Builtin::Allocate { fill: Fill::Zero, .. })
+                ) =>
+            {
+                Some(root)
+            }
+            _ if self.memory.has_bulk_write(location.address.base) => None,
+            _ => return false,
+        };
+        let start = cleared.map_or(base.born, |call| alias.outline.time(call)) + 1;
+        let span = Span { start, end: point.time - 1 };
+        let cleared = match self.memory.writes.last(alias, graph, &location.untagged(), span) {
+            None => cleared,
+            Some(write) => Some(write.node).filter(|&fill| {
+                alias.builtin(graph, fill) == Some(Builtin::MemSet)
+                    && is_zero(graph.input(fill, 1))
+                    && graph.op(fill).tags().tbaa.is_none()
+                    && !alias.is_ordered(graph, fill)
+                    && write.location.is_some_and(|it| it.covers(location).is_some())
+            }),
+        };
+        let outline = &self.cx.alias.outline;
+        cleared.is_some_and(|it| {
+            point.sees(graph, outline, it)
+                && between(self.cx, outline.time(it), point).end < point.time
+        })
+    }
+
+    #[inline]
+    fn repeats_value(&mut self, store: Node, location: &Location, point: Point) -> bool {
         let last = self.memory.last_source(self.cx, location, point.time, |_| true);
         // The last source may give its value through a condition that holds only on its own path.
         let is_constant = self.cx.graph.as_unsigned(self.cx.graph.input(store, 1)).is_some();
@@ -38,11 +91,7 @@ impl Forwarder<'_, '_> {
         let redundant =
             self.search(&wanted, point).is_ok_and(|known| self.all_give(known, store, point.time));
         self.plans.forget_conditional(first_plan);
-        let fired = redundant && self.cx.fire(Rewrite::RedundantStore, store).is_ok();
-        if fired {
-            self.cx.graph.remove(store);
-        }
-        fired
+        redundant
     }
 
     /// Whether, at `time`, a source with the store's type and tag is known to have moved its value.
