@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use jettison_graph::{Context, Effects, Flags, Graph, Node, Op, Outline, Time};
+use jettison_graph::{Context, Effects, Flags, Graph, Node, Op, Outline, Time, Traits};
 use rustc_hash::{FxHashMap, FxHasher};
 
 #[derive(Clone, Copy, Default)]
@@ -38,9 +38,7 @@ fn is_function(context: &Context, graph: &Graph, node: Node) -> bool {
         Op::ExtractLane | Op::InsertLane | Op::ExtractField(_) | Op::InsertField(_) => true,
         Op::Call(behaviour, _) => {
             Effects::TRAPS.contains(graph.effects(context, node))
-                && !context.behaviours[behaviour]
-                    .traits
-                    .contains(jettison_graph::Traits::FRESH_RESULT)
+                && !context.behaviours[behaviour].traits.contains(Traits::FRESH_RESULT)
         }
         _ => false,
     }

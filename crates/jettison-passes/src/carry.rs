@@ -9,7 +9,7 @@
 //! The new recurrence would stop the vectorizer, so this comes after it.
 
 use jettison_alias::{Address, Class, Location};
-use jettison_graph::{Access, Node, Op, Place, Policy, Region, Span, Type};
+use jettison_graph::{Access, Landing, Node, Op, Place, Policy, Region, Span, Type};
 use smallvec::SmallVec;
 
 use crate::motion::{Motion, build_address, is_at_hand};
@@ -214,7 +214,7 @@ impl Carrier<'_> {
             })?;
             self.access(cx, &cx.alias.relocate(location, address), ty, end)
         });
-        let lands = cx.graph.landing(self.back) == jettison_graph::Landing::Open
+        let lands = cx.graph.landing(self.back) == Landing::Open
             && Point::end(&cx.alias.outline, self.back).sees(
                 cx.graph,
                 &cx.alias.outline,

@@ -7,7 +7,9 @@
 use std::cell::OnceCell;
 
 use cranelift_entity::packed_option::PackedOption;
-use jettison_graph::{Binary, Effects, Flags, Graph, LoopHints, Node, Op, Region, Step, Touch};
+use jettison_graph::{
+    BehaviourData, Binary, Effects, Flags, Graph, LoopHints, Node, Op, Opaque, Region, Step, Touch,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Cx;
@@ -208,14 +210,14 @@ pub fn may_stop(cx: &Cx<'_>, node: Node) -> bool {
         Op::Call(..) | Op::Store(_) | Op::Atomic(_) | Op::Return | Op::Unwind => {
             cx.alias.effects(cx.graph, node).contains(Effects::LEAVES)
         }
-        op => op == Op::Opaque(jettison_graph::Opaque::Unknown),
+        op => op == Op::Opaque(Opaque::Unknown),
     }
 }
 
 /// Whether a node may be a volatile or atomic access, I/O or synchronization.
 #[inline]
 fn makes_progress(cx: &Cx<'_>, node: Node) -> bool {
-    let does_io = |call: &jettison_graph::BehaviourData| {
+    let does_io = |call: &BehaviourData| {
         call.builtin.is_none()
             && (call.inaccessible.contains(Touch::WRITE)
                 || cx.alias.may_synchronize(cx.graph, node))

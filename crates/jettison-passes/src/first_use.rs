@@ -33,11 +33,7 @@ struct Plan {
 }
 
 pub fn run(cx: &mut Cx<'_>) {
-    let mut motion = Motion::default();
-    let loops = Loop::innermost(cx, MOST_STEPS).into_iter();
-    let plans: Vec<_> =
-        loops.filter_map(|it| Some((it, plan(cx, &mut motion, it).ok()?))).collect();
-    for (it, plan) in plans {
+    for (it, plan) in Loop::plan_each(cx, MOST_STEPS, plan) {
         if cx.fire(Rewrite::FirstUse, plan.loads[0]).is_ok() {
             commit(cx, it, &plan);
         }

@@ -3,7 +3,7 @@
 use jettison_alias::{Accesses, Address, Extension, Location, Root, Size};
 use jettison_graph::{
     Builder, Cast, Constant, Effects, Landing, LoopHints, Node, Op, Place, Region, Span, Time,
-    Touch, Type,
+    Touch, Traits, Type,
 };
 
 use crate::paths::Point;
@@ -124,7 +124,7 @@ pub fn may_leave(cx: &Cx<'_>, theta: Node) -> Result<(), Stays> {
 pub fn only_computes(cx: &Cx<'_>, node: Node) -> Option<Effects> {
     let effects = cx.alias.effects(cx.graph, node);
     let fresh = matches!(cx.graph.op(node), Op::Call(..))
-        && cx.alias.traits(cx.graph, node).contains(jettison_graph::Traits::FRESH_RESULT);
+        && cx.alias.traits(cx.graph, node).contains(Traits::FRESH_RESULT);
     (effects.is_removable() && !fresh && cx.may_keep(cx.graph.ty(node))).then_some(effects)
 }
 

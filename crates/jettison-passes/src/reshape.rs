@@ -1,10 +1,11 @@
 //! What the passes that copy or nest loops have in common.
 
 use jettison_graph::{
-    Builtin, Copies, Graph, Label, Landing, LoopHints, Node, Op, Region, Step, Traits, Type,
+    Builder, Builtin, Copies, Graph, Label, Landing, LoopHints, Node, Op, Opaque, Region, Step,
+    Traits, Type,
 };
 
-use crate::motion::may_leave;
+use crate::motion::{Motion, may_leave};
 use crate::{Cx, Stays};
 
 /// A natural loop that may be reshaped.
@@ -32,6 +33,17 @@ impl Loop {
             Some(Self { theta, prologue: graph.prologue(theta), body, head: graph.label(body)? })
         };
         outline.thetas().iter().filter_map(natural).collect()
+    }
+
+    /// Plans for every small innermost loop. All are made before any is carried out, since that
+    /// outdates the outline.
+    pub fn plan_each<T>(
+        cx: &mut Cx<'_>,
+        steps: u32,
+        plan: fn(&mut Cx<'_>, &mut Motion, Self) -> Result<T, Stays>,
+    ) -> Vec<(Self, T)> {
+        let (mut motion, loops) = (Motion::default(), Self::innermost(cx, steps));
+        loops.into_iter().filter_map(|it| Some((it, plan(cx, &mut motion, it).ok()?))).collect()
     }
 
     /// The regions that go round again.
@@ -82,7 +94,7 @@ pub fn may_copy(cx: &Cx<'_>, mut steps: impl Iterator<Item = Step>) -> Result<()
                 && !cx.alias.traits(graph, node).contains(Traits::UNIQUE)
                 && cx.alias.builtin(graph, node) != Some(Builtin::ScopeDeclaration)
                 && !matches!(graph.op(node), Op::Alloca { .. })
-                && !matches!(graph.op(node), Op::Opaque(opaque) if opaque != jettison_graph::Opaque::Pure)
+                && !matches!(graph.op(node), Op::Opaque(opaque) if opaque != Opaque::Pure)
         }
         Step::Leave(_) | Step::End(_) => true,
     };
@@ -91,7 +103,7 @@ pub fn may_copy(cx: &Cx<'_>, mut steps: impl Iterator<Item = Step>) -> Result<()
 
 /// Gives a label without ports one for each of `values`, in that order, with what is known of them.
 pub fn ports_like(cx: &mut Cx<'_>, label: Label, values: &[Node]) -> Vec<Node> {
-    let ports = jettison_graph::Builder::new(cx.graph).ports_for(label, values);
+    let ports = Builder::new(cx.graph).ports_for(label, values);
     ports.iter().zip(values).for_each(|(&port, &value)| cx.alias.inherit(port, value));
     ports
 }

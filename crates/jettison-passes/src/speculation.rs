@@ -1,9 +1,9 @@
 //! The one test of whether a node is safe to run where it might not have run.
 
-use jettison_alias::{Accesses, Location};
+use jettison_alias::{Accesses, Location, Size};
 use jettison_graph::{
-    Align, Builtin, Effects, Graph, Node, Op, ParamTraits, PointerFacts, Policy, Span, Step, Time,
-    Touch,
+    Align, Builtin, Edits, Effects, Graph, Node, Op, ParamTraits, PointerFacts, Policy, Span, Step,
+    Time, Touch,
 };
 
 use crate::Cx;
@@ -87,7 +87,7 @@ impl Speculation {
         let frees = self.frees.get_or_insert_with(|| index_frees(cx));
         let mut untagged = location.untagged();
         untagged.class.read_only = cx.alias.lies_in(location, |object| object.read_only);
-        untagged.size = jettison_alias::Size::Anywhere;
+        untagged.size = Size::Anywhere;
         frees.last_reaching(&mut cx.alias, cx.graph, &untagged, span, point.region).is_some()
     }
 }
@@ -117,9 +117,7 @@ fn promise(cx: &Cx<'_>, pointer: Node) -> Option<(PointerFacts, bool)> {
         Op::Call(..) if cx.alias.builtin(graph, pointer) == Some(Builtin::ThreadLocal) => {
             promise(cx, graph.input(pointer, 0))
         }
-        Op::Call(behaviour, _)
-            if !graph.edits(pointer).contains(jettison_graph::Edits::SPECULATED) =>
-        {
+        Op::Call(behaviour, _) if !graph.edits(pointer).contains(Edits::SPECULATED) => {
             Some((cx.context.behaviours[behaviour].result, false))
         }
         Op::Param(index) => {

@@ -8,7 +8,8 @@
 //! Every path runs the same nodes in the same order as before.
 
 use jettison_graph::{
-    Copies, Landing, Node, Op, Place, Region, Span, Step, Target, Touch, Traits, Type,
+    Copies, Effects, Landing, LoopHints, Node, Op, Place, Region, Span, Step, Target, Touch,
+    Traits, Type,
 };
 
 use crate::certainty::may_stop;
@@ -35,11 +36,7 @@ struct Plan {
 }
 
 pub fn run(cx: &mut Cx<'_>) {
-    let mut motion = Motion::default();
-    let loops = Loop::innermost(cx, MOST_STEPS).into_iter();
-    let plans: Vec<_> =
-        loops.filter_map(|it| Some((it, plan(cx, &mut motion, it).ok()?))).collect();
-    for (it, plan) in plans {
+    for (it, plan) in Loop::plan_each(cx, MOST_STEPS, plan) {
         if cx.fire(Rewrite::Split, it.theta).is_ok() {
             commit(cx, it, &plan);
         }
@@ -110,9 +107,7 @@ fn rare_arm(cx: &Cx<'_>, it: Loop) -> Option<Region> {
     let (graph, outline) = (&*cx.graph, &cx.alias.outline);
     let blocks = |&node: &Node| {
         let is_call = cx.alias.behaviour(graph, node).is_some_and(|call| call.builtin.is_none());
-        is_call
-            && (may_stop(cx, node)
-                || cx.alias.effects(graph, node).contains(jettison_graph::Effects::WRITES))
+        is_call && (may_stop(cx, node) || cx.alias.effects(graph, node).contains(Effects::WRITES))
     };
     let mut calls = it.nodes(cx).filter(blocks);
     let first = calls.next()?;
@@ -188,7 +183,7 @@ fn pays(cx: &mut Cx<'_>, motion: &mut Motion, it: Loop, rare: Region) -> Result<
 fn commit(cx: &mut Cx<'_>, it: Loop, plan: &Plan) {
     let outer = cx.graph.add(
         Place::Before(it.theta),
-        Op::Theta(cx.graph.hints(it.theta) & jettison_graph::LoopHints::MUST_PROGRESS),
+        Op::Theta(cx.graph.hints(it.theta) & LoopHints::MUST_PROGRESS),
         Type::Void,
         &[],
     );

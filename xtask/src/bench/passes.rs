@@ -144,7 +144,9 @@ fn summarize(stage: &str, rows: &[[Figures; 2]], summary: &mut Summary) {
     for (kind, of) in removals {
         set(&format!("llvm_{kind}removed"), total(0, of));
         set(&format!("jettison_{kind}removed"), total(1, of));
-        set(&format!("{kind}share"), total(1, of) / total(0, of).max(1.0));
+        if total(0, of) > 0.0 {
+            set(&format!("{kind}share"), total(1, of) / total(0, of));
+        }
     }
     set("worst_share", measure::least(ratios(|it| it.removed.loads)));
     set("second_run", total(1, |it| it.removed_again) / total(1, |it| it.removed.loads).max(1.0));

@@ -1,7 +1,7 @@
 //! The nodes that make what a location holds irrelevant.
 
-use jettison_alias::{Base, Granules, Location, Root, Size};
-use jettison_graph::{Builtin, Node, Op, Step, Time};
+use jettison_alias::{Aliasing, Base, Granules, Location, Root, Size};
+use jettison_graph::{Builtin, Effects, Graph, Node, Op, Policy, Step, Time};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -43,9 +43,9 @@ impl Killers {
                         node,
                         time,
                     );
-                    cx.alias.destination(graph, node).filter(|_| {
-                        !cx.alias.effects(graph, node).contains(jettison_graph::Effects::PINNED)
-                    })
+                    cx.alias
+                        .destination(graph, node)
+                        .filter(|_| !cx.alias.effects(graph, node).contains(Effects::PINNED))
                 }
                 _ => None,
             };
@@ -64,8 +64,8 @@ impl Killers {
     fn note_end(
         &mut self,
         builtin: Option<Builtin>,
-        alias: &mut jettison_alias::Aliasing<'_>,
-        graph: &jettison_graph::Graph,
+        alias: &mut Aliasing<'_>,
+        graph: &Graph,
         call: Node,
         time: Time,
     ) {
@@ -79,7 +79,7 @@ impl Killers {
         // `free(null)` ends nothing, whatever lies at a distance from null.
         if address.offset == 0
             && base.terms.is_empty()
-            && !graph.policy.contains(jettison_graph::Policy::NULL_IS_VALID)
+            && !graph.policy.contains(Policy::NULL_IS_VALID)
         {
             self.ends.entry(base.root).or_default().push(time);
         }

@@ -1,7 +1,7 @@
 //! Finds the accesses whose address does not change as their innermost loop goes round.
 
 use cranelift_entity::SecondaryMap;
-use jettison_graph::{Node, Op, Span, Step, Time};
+use jettison_graph::{Effects, Node, Op, Span, Step, Time};
 use rustc_hash::FxHashMap;
 
 use crate::Cx;
@@ -75,8 +75,7 @@ impl Steady {
                 }
             } else if !cx.graph.is_port(node)
                 && !cx.graph.has_regions(node)
-                && only_computes(cx, node)
-                    .is_some_and(|it| !it.contains(jettison_graph::Effects::READS))
+                && only_computes(cx, node).is_some_and(|it| !it.contains(Effects::READS))
             {
                 let inputs = cx.graph.inputs(node).map(|input| self.sources[input]);
                 source.since = inputs.clone().map(|it| it.since).max().unwrap_or(0);

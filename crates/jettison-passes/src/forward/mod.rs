@@ -15,10 +15,14 @@ mod commit;
 mod conditions;
 mod memory;
 mod news;
+mod partial;
 mod plan;
 mod predicates;
+mod prospects;
 mod search;
 mod stores;
+mod trace;
+mod translate;
 mod wider;
 
 use cranelift_entity::SecondaryMap;

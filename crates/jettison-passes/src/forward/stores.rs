@@ -37,7 +37,8 @@ impl Forwarder<'_, '_> {
     fn is_still_zero(&mut self, store: Node, location: &Location, point: Point) -> bool {
         let (graph, alias) = (&*self.cx.graph, &mut self.cx.alias);
         let is_zero = |value| graph.op(value) == Op::Const(Constant::Bits(0));
-        if !is_zero(graph.input(store, 1)) || !has_zero(self.cx.context, graph.accessed_type(store)) {
+        if !is_zero(graph.input(store, 1)) || !has_zero(self.cx.context, graph.accessed_type(store))
+        {
             return false;
         }
         let base = alias.base(location.address.base);

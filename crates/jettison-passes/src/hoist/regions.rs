@@ -1,6 +1,6 @@
 //! Hoists a whole branch or inner loop that only computes, from invariant values.
 
-use jettison_graph::{Effects, Landing, Node, Op, Place, Step};
+use jettison_graph::{Effects, Landing, Node, Op, Place, Span, Step};
 
 use crate::motion::{Motion, may_leave, only_computes};
 use crate::paths::Point;
@@ -18,8 +18,7 @@ pub fn hoist(cx: &mut Cx<'_>, motion: &mut Motion, node: Node) -> Result<(), Sta
     let outline = &cx.alias.outline;
     let (point, target) =
         (Point::before(cx.graph, outline, node), Point::before(cx.graph, outline, theta));
-    let span =
-        jettison_graph::Span { start: target.time, end: outline.loop_span(cx.graph, theta).end };
+    let span = Span { start: target.time, end: outline.loop_span(cx.graph, theta).end };
     let after = Point::at_label(cx.graph, outline, cx.graph.end(node));
     // Even its predicates may be poison where it would not have run, and it must end.
     if let guard @ Some(_) =

@@ -1,7 +1,7 @@
 //! Values that come round a loop, in a port or in memory.
 
 use jettison_alias::{Bounds, Extension, value_bounds};
-use jettison_graph::{Binary, Flags, Node, Op};
+use jettison_graph::{Binary, Flags, Graph, Node, Op};
 use smallvec::SmallVec;
 
 use super::{Form, Induction, Premise, Tracked, Unknown, varied_by};
@@ -271,7 +271,7 @@ impl<'a> Induction<'a> {
 }
 
 /// The signed values that a step can have.
-fn step_bounds(graph: &jettison_graph::Graph, step: Node) -> Bounds {
+fn step_bounds(graph: &Graph, step: Node) -> Bounds {
     let choices = match graph.op(step) {
         Op::Select => 1,
         Op::Port(label) if !graph.is_entry(label) => 0,

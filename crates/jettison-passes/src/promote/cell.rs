@@ -1,6 +1,6 @@
 //! Finds the cells of a loop: groups of overlapping accesses at an invariant address.
 
-use jettison_alias::{Location, Size};
+use jettison_alias::{Bounds, Location, Size};
 use jettison_graph::{Node, Op, Span, Time, Touch, Type};
 use smallvec::SmallVec;
 
@@ -82,7 +82,7 @@ impl Cell {
         }
         ours.size = Size::Exactly(size.max(skip as u32 + theirs.size.bytes().unwrap_or(0)));
         if ours.address != theirs.address {
-            (ours.address.bounds, ours.address.inset) = (jettison_alias::Bounds::ANY, 0);
+            (ours.address.bounds, ours.address.inset) = (Bounds::ANY, 0);
         }
         if ours.class.tags.tbaa != theirs.class.tags.tbaa {
             *ours = ours.untyped();

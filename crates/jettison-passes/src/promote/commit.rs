@@ -1,7 +1,9 @@
 //! Turns a cell's accesses into uses of a variable, and writes it back at the exits.
 
+use jettison_alias::Accesses;
 use jettison_graph::{
-    Binary, Cast, Compare, Constant, Copies, Flags, Node, Op, Place, Region, Span, Type,
+    Binary, Builder, Cast, Compare, Constant, Copies, Edits, Flags, Node, Op, Place, Region, Span,
+    Step, Touch, Type,
 };
 
 use super::cell::Member;
@@ -49,7 +51,7 @@ impl Promoter {
             let place = self.front(*exit);
             let count = cx.graph.node_count();
             let mut build = cx.build(place, plan.model);
-            let store = |build: &mut jettison_graph::Builder<'_>| {
+            let store = |build: &mut Builder<'_>| {
                 build.add(Op::Store(plan.write_back), Type::Void, &[pointer, last])
             };
             if build.graph.as_unsigned(flag).is_some() {
@@ -90,13 +92,10 @@ impl Promoter {
             loads.find(|&it| cx.alias.location(graph, it).covers(&cell.location) == Some(0))?;
         let before = Point::before(graph, &cx.alias.outline, theta);
         let span: Span = crate::motion::between(cx, cx.alias.outline.time(load), before);
-        if span.end.saturating_sub(span.start) > 256
-            || graph.edits(load).contains(jettison_graph::Edits::NEW)
-        {
+        if span.end.saturating_sub(span.start) > 256 || graph.edits(load).contains(Edits::NEW) {
             return None;
         }
-        let mut writes =
-            jettison_alias::Accesses::of(jettison_graph::Touch::WRITE, &mut cx.alias, graph, span);
+        let mut writes = Accesses::of(Touch::WRITE, &mut cx.alias, graph, span);
         let promises = graph.flags(load).contains(Flags::VALUE_FACTS);
         (!promises
             && !self.wrote_back_in(cx, span)
@@ -106,7 +105,7 @@ impl Promoter {
 
     /// Whether an earlier promotion changed the stores in a span, which the outline does not show.
     fn wrote_back_in(&self, cx: &Cx<'_>, span: Span) -> bool {
-        (span.start..=span.end).any(|time| matches!(cx.alias.outline.step(time), jettison_graph::Step::Leave(exit) if self.fronts.contains_key(&exit)))
+        (span.start..=span.end).any(|time| matches!(cx.alias.outline.step(time), Step::Leave(exit) if self.fronts.contains_key(&exit)))
     }
 }
 
@@ -192,8 +191,7 @@ fn rewrite_members(
     if let Some(load) =
         cell.members.iter().find(|member| !member.is_store && cx.graph.ty(member.node) == plan.ty)
     {
-        let made =
-            cx.graph.edits(first).contains(jettison_graph::Edits::NEW) && !cx.graph.floats(first);
+        let made = cx.graph.edits(first).contains(Edits::NEW) && !cx.graph.floats(first);
         ports
             .into_iter()
             .chain(made.then_some(first))
