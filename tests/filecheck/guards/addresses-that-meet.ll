@@ -195,8 +195,53 @@ define i32 @tags_under_two_roots(ptr %p, ptr %q) {
   ret i32 %v
 }
 
+; The inner loop moves away from a[i], but not from what the next lap calls a[i].
+; CHECK-LABEL: @element_of_the_next_lap(
+; CHECK: {{^}}loop:
+; CHECK: load i32, ptr %at
+define void @element_of_the_next_lap(ptr %a, i32 %x, i64 %n, i64 %m) {
+entry:
+  store i32 1, ptr %a
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %at = getelementptr inbounds i32, ptr %a, i64 %i
+  %v = load i32, ptr %at
+  call void @use(i32 %v)
+  %following = add nsw i64 %i, 1
+  %ahead = getelementptr inbounds i32, ptr %a, i64 %following
+  store i32 2, ptr %ahead
+  br label %inner
+inner:
+  %j = phi i64 [ %following, %loop ], [ %onward, %inner ]
+  %there = getelementptr inbounds i32, ptr %a, i64 %j
+  store i32 %x, ptr %there
+  %onward = add nsw i64 %j, 1
+  %again = icmp slt i64 %onward, %m
+  br i1 %again, label %inner, label %latch
+latch:
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The offsets are chosen so that value numbering, with rustc-hash 2, gives both addresses one hash.
+; CHECK-LABEL: @hashes_collide(
+; CHECK: ret i32 %v{{$}}
+define i32 @hashes_collide(ptr %p, ptr %q) {
+  %one = getelementptr i8, ptr %p, i64 8
+  %two = getelementptr i8, ptr %q, i64 -2726847062102913929
+  store i32 1, ptr %one
+  store i32 2, ptr %two
+  %v = load i32, ptr %one
+  ret i32 %v
+}
+
 declare void @take(ptr)
 declare void @fill(ptr captures(none)) nounwind willreturn nosync nocallback memory(argmem: write)
+declare void @use(i32) nounwind willreturn nosync nofree memory(inaccessiblemem: readwrite)
 
 !0 = !{!2, !2, i64 0}
 !1 = !{!3, !3, i64 0}

@@ -392,6 +392,35 @@ define i32 @by_another_thread() {
   ret i32 %v
 }
 
+; Each time round this cycle writes one more parameter, which takes more rounds than summaries get.
+define internal void @rotate(ptr %p0, ptr %p1, ptr %p2, ptr %p3, ptr %p4, ptr %p5, ptr %p6, ptr %p7, ptr %p8, ptr %p9, ptr %p10, ptr %p11, ptr %p12, ptr %p13, ptr %p14, ptr %p15, ptr %p16, ptr %p17, ptr %p18, ptr %p19, i32 %n) {
+  store i32 2, ptr %p0
+  %left = add i32 %n, -1
+  %more = icmp ne i32 %left, 0
+  br i1 %more, label %then, label %join
+then:
+  call void @rotate_again(ptr %p1, ptr %p2, ptr %p3, ptr %p4, ptr %p5, ptr %p6, ptr %p7, ptr %p8, ptr %p9, ptr %p10, ptr %p11, ptr %p12, ptr %p13, ptr %p14, ptr %p15, ptr %p16, ptr %p17, ptr %p18, ptr %p19, ptr %p0, i32 %left)
+  br label %join
+join:
+  ret void
+}
+
+define internal void @rotate_again(ptr %p0, ptr %p1, ptr %p2, ptr %p3, ptr %p4, ptr %p5, ptr %p6, ptr %p7, ptr %p8, ptr %p9, ptr %p10, ptr %p11, ptr %p12, ptr %p13, ptr %p14, ptr %p15, ptr %p16, ptr %p17, ptr %p18, ptr %p19, i32 %n) {
+  call void @rotate(ptr %p0, ptr %p1, ptr %p2, ptr %p3, ptr %p4, ptr %p5, ptr %p6, ptr %p7, ptr %p8, ptr %p9, ptr %p10, ptr %p11, ptr %p12, ptr %p13, ptr %p14, ptr %p15, ptr %p16, ptr %p17, ptr %p18, ptr %p19, i32 %n)
+  ret void
+}
+
+; CHECK-LABEL: @written_after_many_calls(
+; CHECK: ret i32 %v{{$}}
+define i32 @written_after_many_calls(i32 %n) {
+  %other = alloca i32
+  %own = alloca i32
+  store i32 1, ptr %own
+  call void @rotate(ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %other, ptr %own, i32 %n)
+  %v = load i32, ptr %own
+  ret i32 %v
+}
+
 declare void @throw() noreturn
 declare void @fill(ptr captures(none)) nounwind willreturn nosync nocallback memory(argmem: write)
 declare ptr @identity(ptr captures(ret: address, provenance)) nounwind willreturn nocallback memory(none)

@@ -331,6 +331,118 @@ exit:
   ret void
 }
 
+; CHECK-LABEL: @load_under_a_switch(
+; CHECK-NOT: load
+; CHECK: switch
+define void @load_under_a_switch(ptr %p, ptr %a, i32 %x, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %join ]
+  switch i32 %x, label %then [ i32 0, label %join ], !prof !11
+then:
+  %v = load i32, ptr %p
+  %w = load i32, ptr %p
+  %sum = add i32 %v, %w
+  br label %join
+join:
+  %got = phi i32 [ 0, %loop ], [ %sum, %then ]
+  %at = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %got, ptr %at
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Whether the first store changes %flag cannot be told from addresses in two spaces.
+; CHECK-LABEL: @condition_is_in_another_address_space(
+; CHECK-NOT: load
+; CHECK: store
+define void @condition_is_in_another_address_space(ptr addrspace(1) %flags, ptr %p, ptr %a, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %stay ]
+  %cursor = phi ptr addrspace(1) [ %flags, %entry ], [ %ahead, %stay ]
+  %at = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 0, ptr %at
+  %flag = load i1, ptr addrspace(1) %cursor
+  br i1 %flag, label %exit, label %stay, !prof !4
+stay:
+  %v = load i32, ptr %p
+  %w = load i32, ptr %p
+  %sum = add i32 %v, %w
+  store i32 %sum, ptr %at
+  %ahead = getelementptr i8, ptr addrspace(1) %cursor, i64 1
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The scope parts the load from the store to %a in the same lap only.
+; CHECK-LABEL: @scope_holds_for_one_lap(
+; CHECK: freeze ptr %a
+define void @scope_holds_for_one_lap(ptr %p, ptr %a, ptr %b, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @llvm.experimental.noalias.scope.decl(metadata !0)
+  %v = load i32, ptr %p, !alias.scope !0
+  %at = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %v, ptr %at, !noalias !0
+  %there = getelementptr inbounds i32, ptr %b, i64 %i
+  store i32 %v, ptr %there
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Any lap of the inner loop may set the flag that keeps %p from being read.
+; CHECK-LABEL: @inner_loop_changes_the_condition(
+; CHECK-NOT: load i32
+; CHECK: store
+define void @inner_loop_changes_the_condition(ptr %p, ptr %q, ptr %a, ptr %b, i64 %n, i64 %m) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  br label %loop2
+loop2:
+  %i2 = phi i64 [ 0, %loop ], [ %next2, %loop2 ]
+  %at = getelementptr i8, ptr %a, i64 %i2
+  store i8 1, ptr %at
+  %next2 = add nuw nsw i64 %i2, 1
+  %more2 = icmp ult i64 %next2, %n
+  br i1 %more2, label %loop2, label %exit2
+exit2:
+  %flag = load i8, ptr %q
+  %set = icmp ne i8 %flag, 0
+  br i1 %set, label %exit, label %stay, !prof !4
+stay:
+  br label %inner
+inner:
+  %j = phi i64 [ 0, %stay ], [ %ahead, %inner ]
+  %v = load i32, ptr %p
+  %there = getelementptr inbounds i32, ptr %b, i64 %j
+  store i32 %v, ptr %there
+  %ahead = add nuw nsw i64 %j, 1
+  %again = icmp ult i64 %ahead, %m
+  br i1 %again, label %inner, label %latch
+latch:
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 declare void @unknown()
 declare void @use(i32) nounwind willreturn nosync nofree memory(inaccessiblemem: readwrite)
 
@@ -345,3 +457,4 @@ declare void @use(i32) nounwind willreturn nosync nofree memory(inaccessiblemem:
 !8 = distinct !{!8}
 !9 = !{!"char", !10}
 !10 = !{!"types"}
+!11 = !{!"branch_weights", i32 1000, i32 1}

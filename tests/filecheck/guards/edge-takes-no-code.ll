@@ -86,4 +86,26 @@ exit:
   ret void
 }
 
+; CHECK-LABEL: @pruning_in_a_funclet(
+; CHECK: cleanupret from %pad unwind label %outer
+define void @pruning_in_a_funclet() personality ptr @personality {
+  invoke void @unknown() to label %done unwind label %clean
+clean:
+  %pad = cleanuppad within none []
+  br i1 false, label %one, label %two
+one:
+  cleanupret from %pad unwind label %outer
+two:
+  invoke void @unknown() [ "funclet"(token %pad) ] to label %never unwind label %outer
+never:
+  unreachable
+outer:
+  %last = cleanuppad within none []
+  cleanupret from %last unwind to caller
+done:
+  ret void
+}
+
 declare void @use(i32) nounwind willreturn nosync nofree memory(inaccessiblemem: readwrite)
+declare void @unknown()
+declare i32 @personality(...)

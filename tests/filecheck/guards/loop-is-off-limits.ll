@@ -485,9 +485,90 @@ exit:
   ret void
 }
 
+; Splitting gives a counted loop inside one that may go round for ever, so the division stays below.
+; CHECK-LABEL: @split_loop_starts_again(
+; CHECK: call void @fill
+; CHECK: sdiv
+define void @split_loop_starts_again(ptr %p, ptr %q, i1 %c, i32 %x, i32 %y, i64 %n) {
+  br label %outer
+outer:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %outer ], [ 0, %rare ], [ %next, %common ]
+  %v = load i32, ptr %p
+  %seldom = icmp eq i32 %v, 0
+  br i1 %seldom, label %rare, label %common, !prof !3
+rare:
+  call void @fill(ptr %q)
+  br label %loop
+common:
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %latch
+latch:
+  %ratio = sdiv i32 %x, %y
+  call void @use(i32 %ratio)
+  br i1 %c, label %outer, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @rare_arm_rejoins_in_two_places(
+; CHECK: {{^}}loop:
+; CHECK: load
+define i32 @rare_arm_rejoins_in_two_places(ptr %p, i1 %c, i1 %d, i1 %e, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %total = phi i32 [ 0, %entry ], [ %sum, %latch ]
+  %v = load i32, ptr %p
+  br i1 %c, label %rare, label %common, !prof !3
+rare:
+  call void @unknown()
+  br i1 %d, label %one, label %two
+common:
+  br i1 %e, label %one, label %two
+one:
+  %once = add i32 %total, %v
+  br label %latch
+two:
+  %less = sub i32 %total, %v
+  br label %latch
+latch:
+  %sum = phi i32 [ %once, %one ], [ %less, %two ]
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %sum
+}
+
+; Without its constant branches, only the cycle itself would lead into the cycle.
+; CHECK-LABEL: @irreducible_loop_is_never_entered(
+; CHECK: br i1 true
+define void @irreducible_loop_is_never_entered(i1 %c) {
+  br i1 %c, label %left, label %right
+left:
+  br i1 true, label %done, label %one
+right:
+  br i1 true, label %done, label %two
+one:
+  %u = phi i32 [ 1, %left ], [ %w, %two ]
+  call void @use(i32 %u)
+  br label %two
+two:
+  %w = phi i32 [ 2, %right ], [ %u, %one ]
+  call void @use(i32 %w)
+  br i1 false, label %one, label %done
+done:
+  ret void
+}
+
 declare void @unknown()
 declare void @use(i32) nounwind willreturn nosync nofree memory(inaccessiblemem: readwrite)
 declare void @use_pointer(ptr addrspace(1)) nounwind willreturn nosync nofree memory(inaccessiblemem: readwrite)
+declare void @fill(ptr captures(none)) nounwind willreturn nosync nocallback memory(argmem: write)
 
 !0 = distinct !{!0, !{!"llvm.licm.disable"}}
 !1 = distinct !{!1, !{!"llvm.loop.disable_nonforced"}}

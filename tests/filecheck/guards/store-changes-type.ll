@@ -310,6 +310,37 @@ define void @stored_again_as_another_type(ptr %p, i32 %x) {
   ret void
 }
 
+; Only the last of the inner loop's stores could be repeated after a write-back.
+; CHECK-LABEL: @inner_loop_retypes_on_an_earlier_lap(
+; CHECK: {{^}}loop:
+; CHECK: store i32 %x
+; CHECK: {{^}}inner:
+define void @inner_loop_retypes_on_an_earlier_lap(ptr %p, ptr %a, i32 %x, i32 %y, i64 %n, i64 %k, i64 %m) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  store i32 %x, ptr %p, !tbaa !0
+  br label %inner
+inner:
+  %j = phi i64 [ 0, %loop ], [ %ahead, %stay ]
+  %at = getelementptr inbounds i32, ptr %a, i64 %j
+  store float 1.0, ptr %at, !tbaa !3
+  %last = icmp eq i64 %j, %k
+  br i1 %last, label %exit, label %stay, !prof !15
+stay:
+  %ahead = add nuw nsw i64 %j, 1
+  %again = icmp ult i64 %ahead, %m
+  br i1 %again, label %inner, label %latch
+latch:
+  store i32 %y, ptr %p, !tbaa !0
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 declare void @use(i32) nounwind willreturn nosync nofree memory(inaccessiblemem: readwrite)
 declare void @fill(ptr captures(none)) nounwind willreturn nosync nocallback memory(argmem: write)
 
@@ -328,3 +359,4 @@ declare void @fill(ptr captures(none)) nounwind willreturn nosync nocallback mem
 !12 = !{!"types"}
 !13 = distinct !{!13}
 !14 = !{!"other types"}
+!15 = !{!"branch_weights", i32 1, i32 1000}
