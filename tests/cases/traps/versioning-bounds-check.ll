@@ -1,12 +1,13 @@
 ; A bounds check leaves the fast loop only if the run-time check shows that it passes on every lap.
 ; options: passes=version
-; expect: load <= 600000
+; expect: load <= 750000
 
-@count = constant i32 3
-@kernels = constant [3 x ptr] [
+@count = constant i32 4
+@kernels = constant [4 x ptr] [
   ptr @kernel_bounds_check,
   ptr @kernel_two_conditions,
-  ptr @kernel_index_starts_below_zero
+  ptr @kernel_index_starts_below_zero,
+  ptr @kernel_between_two_ends
 ]
 
 define i32 @kernel_bounds_check(ptr %a, ptr %cell, i64 %n, i8 %m) {
@@ -100,6 +101,38 @@ stay:
   br i1 %more, label %loop, label %exit
 exit:
   ret i32 %sum
+}
+
+; The bounds check follows one end of the loop, but runs on the last lap, which the other ends.
+define i32 @kernel_between_two_ends(ptr %a, ptr %cell, i64 %n, i8 %m) {
+entry:
+  %far = add i64 %n, 1000
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %fine ]
+  %total = phi i32 [ 0, %entry ], [ %sum, %fine ]
+  %over = icmp uge i64 %i, %far
+  br i1 %over, label %exit, label %stay
+stay:
+  %fits = icmp ult i64 %i, 100
+  br i1 %fits, label %fine, label %failed
+failed:
+  call void @fail(i64 %i)
+  unreachable
+fine:
+  %at = getelementptr i8, ptr %a, i64 %i
+  store i8 1, ptr %at
+  %got = load i8, ptr %cell
+  %again = load i8, ptr %cell
+  %both = add i8 %got, %again
+  %wide = zext i8 %both to i32
+  %sum = add i32 %total, %wide
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  %result = phi i32 [ %total, %loop ], [ %sum, %fine ]
+  ret i32 %result
 }
 
 declare void @fail(i64) cold noreturn

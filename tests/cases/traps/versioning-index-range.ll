@@ -1,9 +1,9 @@
 ; The run-time check covers every address of an index that is no simple counter.
 ; options: passes=version
-; expect: load <= 11000000
+; expect: load <= 12700000
 
-@count = constant i32 18
-@kernels = constant [18 x ptr] [
+@count = constant i32 20
+@kernels = constant [20 x ptr] [
   ptr @kernel_square,
   ptr @kernel_three_factors,
   ptr @kernel_negative_stride,
@@ -21,7 +21,9 @@
   ptr @kernel_test_leaves_nothing,
   ptr @kernel_signed_test,
   ptr @kernel_test_of_another_value,
-  ptr @kernel_used_on_the_way_out
+  ptr @kernel_used_on_the_way_out,
+  ptr @kernel_test_is_a_lap_ahead,
+  ptr @kernel_steps_of_any_size
 ]
 
 define i32 @kernel_square(ptr %a, ptr %cell, i64 %n, i8 %m) {
@@ -468,6 +470,58 @@ stay:
   %sum = add i32 %total, %wide
   %next = add nuw nsw i64 %i, 1
   %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %sum
+}
+
+define i32 @kernel_test_is_a_lap_ahead(ptr %a, ptr %cell, i64 %n, i8 %m) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %join ]
+  %total = phi i32 [ 0, %entry ], [ %sum, %join ]
+  %j = phi i64 [ 0, %entry ], [ %x, %join ]
+  %x = xor i64 %i, 64
+  %fits = icmp ult i64 %x, 50
+  br i1 %fits, label %then, label %join
+then:
+  %at = getelementptr i8, ptr %a, i64 %j
+  store i8 1, ptr %at
+  br label %join
+join:
+  %got = load i8, ptr %cell
+  %again = load i8, ptr %cell
+  %both = add i8 %got, %again
+  %wide = zext i8 %both to i32
+  %sum = add i32 %total, %wide
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %sum
+}
+
+; Nothing bounds the step. Only with a constant number of laps would the largest one fit the check.
+define i32 @kernel_steps_of_any_size(ptr %a, ptr %cell, i64 %n, i8 %m) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %total = phi i32 [ 0, %entry ], [ %sum, %loop ]
+  %j = phi i64 [ 0, %entry ], [ %ahead, %loop ]
+  %low = and i64 %i, 1
+  %step = sub i64 0, %low
+  %ahead = add i64 %j, %step
+  %at = getelementptr i8, ptr %a, i64 %j
+  store i8 1, ptr %at
+  %got = load i8, ptr %cell
+  %again = load i8, ptr %cell
+  %both = add i8 %got, %again
+  %wide = zext i8 %both to i32
+  %sum = add i32 %total, %wide
+  %more = icmp ult i64 %i, 100
+  %next = add nuw nsw i64 %i, 1
   br i1 %more, label %loop, label %exit
 exit:
   ret i32 %sum

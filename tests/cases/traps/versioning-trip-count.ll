@@ -2,8 +2,8 @@
 ; options: passes=version
 ; expect: load <= 9000000
 
-@count = constant i32 15
-@kernels = constant [15 x ptr] [
+@count = constant i32 16
+@kernels = constant [16 x ptr] [
   ptr @kernel_inclusive,
   ptr @kernel_step_leaves_a_remainder,
   ptr @kernel_bound_is_negative,
@@ -18,7 +18,8 @@
   ptr @kernel_bound_recedes,
   ptr @kernel_steps_over_its_bound,
   ptr @kernel_bound_is_the_largest_number,
-  ptr @kernel_tested_counter_wraps
+  ptr @kernel_tested_counter_wraps,
+  ptr @kernel_gap_widens
 ]
 
 define i32 @kernel_inclusive(ptr %a, ptr %cell, i64 %n, i8 %m) {
@@ -399,4 +400,33 @@ exit:
   br label %out
 out:
   ret i32 %sum
+}
+
+define i32 @kernel_gap_widens(ptr %a, ptr %cell, i64 %n, i8 %m) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %stay ]
+  %total = phi i32 [ 0, %entry ], [ %sum, %stay ]
+  %falling = sub nsw i64 0, %i
+  %below = icmp slt i64 %falling, 60
+  br i1 %below, label %stay, label %out
+out:
+  br label %done
+stay:
+  %at = getelementptr i8, ptr %a, i64 %i
+  store i8 1, ptr %at
+  %got = load i8, ptr %cell
+  %again = load i8, ptr %cell
+  %both = add i8 %got, %again
+  %wide = zext i8 %both to i32
+  %sum = add i32 %total, %wide
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  br label %done
+done:
+  %result = phi i32 [ 0, %out ], [ %sum, %exit ]
+  ret i32 %result
 }
