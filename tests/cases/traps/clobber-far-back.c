@@ -34,13 +34,27 @@ int after_a_search_with_another_base(float *pad, int *p, int *q) {
 int after_a_search_from_elsewhere(float *pad, float *more, int *p, int *q, int skip) {
   int sum = *p + p[1];
   if (skip & 2) goto out;
-  if (skip) { *q = 2; goto out; }
+  if (skip == 1) { *q = 3; goto out; }
   MANY(pad);
   MANY(more);
   sum += p[1];
 out:
   MANY((pad + 32));
   return sum + 10 * *p;
+}
+
+// The stores miss one byte behind p, which says nothing about a load too large to look up by offset.
+typedef int Wide __attribute__((vector_size(128), aligned(4)));
+int wide_after_a_narrow_search(int *p, int trips) {
+  Wide sum = {0};
+  int bytes = 0;
+  for (int i = 0; i < trips; i++) {
+    bytes += *((char *)p + 1000);
+    sum += *(Wide *)p;
+    p[0] = i + 7;
+    MANY((p + 32)), MANY((p + 64));
+  }
+  return sum[0] + bytes;
 }
 
 // Small reads behind the same pointer keep a large write alive.
@@ -63,10 +77,11 @@ int global_by_call(float *), global_by_pointer(float *, int *), pointer_by_globa
 int pointer_by_call(float *, int *), restricted_by_call(float *, int *), local_by_call(float *);
 int after_a_search_with_another_base(float *, int *, int *);
 int after_a_search_from_elsewhere(float *, float *, int *, int *, int);
+int wide_after_a_narrow_search(int *, int);
 int large_write_is_read(int *, const char *, const float *);
 int main(void) {
   float pad[64] = {0};
-  int array[41] = {0}, cell = 0;
+  int array[256] = {0}, cell = 0;
   char text[128] = "enough text to reach the fourth element";
   printf("%d\n", global_by_call(pad));
   printf("%d\n", global_by_pointer(pad, &global));
@@ -76,6 +91,7 @@ int main(void) {
   printf("%d\n", local_by_call(pad));
   printf("%d\n", after_a_search_with_another_base(pad, array + 5, array));
   printf("%d\n", after_a_search_from_elsewhere(pad, pad, array, array, 1));
+  printf("%d\n", wide_after_a_narrow_search(array, 3));
   printf("%d\n", large_write_is_read(array, text, pad));
 }
 #endif
