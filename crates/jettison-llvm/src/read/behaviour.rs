@@ -135,7 +135,8 @@ impl Tables {
             Flags::VALUE_FACTS,
             promising.any(|it| self.attributes(attributes, it).has.intersects(Has::VALUE_FACTS)),
         );
-        flags.set(Flags::NO_UNDEF, result.has.contains(Has::NOUNDEF));
+        // An operation may move to where its inputs are poison.
+        flags.set(Flags::NO_UNDEF, result.has.contains(Has::NOUNDEF) && binary.is_none());
         Callee {
             builtin: data.builtin,
             behaviour: self.context.behaviours.push(data),

@@ -281,9 +281,12 @@ impl<'a> Induction<'a> {
         let graph = self.graph;
         let is_fixed = self.fixed(node).is_some();
         let exact = self.is_exact(node, extension);
+        let may_wrap = !exact
+            && matches!(graph.op(node), Op::Cast(Cast::Trunc) | Op::Binary(_))
+            && graph.op(node) != Op::Binary(Binary::Xor);
         let part = |this: &mut Self, input: Node, extension| match this.fixed(input) {
             // Where wrapping is ruled out by a check, adding -1 is no jump of four billion.
-            Some(value) if !exact && graph.as_signed(value).is_some() => {
+            Some(value) if may_wrap && graph.as_signed(value).is_some() => {
                 this.form_to_depth(value, Extension::Sign, 0)
             }
             Some(value) => this.form_to_depth(value, extension, depth),
@@ -307,10 +310,7 @@ impl<'a> Induction<'a> {
             Op::Cast(Cast::ZExt) => {
                 let signed = graph.flags(node).contains(Flags::NON_NEGATIVE);
                 let extension = if signed { Extension::Sign } else { Extension::Zero };
-                return graph
-                    .as_signed(input(0))
-                    .is_none()
-                    .then(|| part(self, input(0), extension));
+                return Some(part(self, input(0), extension));
             }
             Op::Cast(Cast::SExt) if extension != Extension::Zero => {
                 return Some(part(self, input(0), Extension::Sign));
