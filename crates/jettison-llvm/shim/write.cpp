@@ -94,7 +94,7 @@ void jt_drop_no_undef(Instruction *instruction) {
 
 void jt_drop_value_facts(Instruction *instruction) {
   dropMetadata(instruction, {LLVMContext::MD_range, LLVMContext::MD_nonnull, LLVMContext::MD_align,
-                             LLVMContext::MD_noalias_addrspace});
+                             LLVMContext::MD_noalias_addrspace, LLVMContext::MD_captures});
   dropResultAttributes(instruction, {Attribute::Range, Attribute::NonNull, Attribute::Alignment,
                                      Attribute::NoFPClass});
 }

@@ -187,7 +187,8 @@ impl<'a> Induction<'a> {
     fn are_twins(&mut self, a: Node, b: Node, depth: u32) -> bool {
         let graph = self.graph;
         let shape = |it| (graph.op(it), graph.ty(it), graph.flags(it), graph.inputs(it).len());
-        let is_alike = depth > 0 && self.is_pure(a) && shape(a) == shape(b);
+        let is_spelled_out = self.is_pure(a) && !graph.flags(a).contains(Flags::VALUE_FACTS);
+        let is_alike = depth > 0 && is_spelled_out && shape(a) == shape(b);
         a == b
             || is_alike
                 && graph.inputs(a).zip(graph.inputs(b)).all(|(a, b)| {
