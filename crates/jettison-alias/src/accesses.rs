@@ -8,7 +8,7 @@
 //! - a stretch found harmless to a whole class of locations is remembered for that class.
 
 use cranelift_entity::EntityRef;
-use jettison_graph::{Builtin, Effects, Graph, Node, Op, Region, Span, Step, Time, Touch};
+use jettison_graph::{Builtin, Effects, Graph, Node, Op, Region, Span, Time, Touch};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -98,12 +98,10 @@ impl Accesses {
 
     /// An index of the live nodes in a span of the outline.
     pub fn of(kind: Touch, aliasing: &mut Aliasing<'_>, graph: &Graph, span: Span) -> Self {
-        let mut accesses =
-            Self::with_capacity(kind, span.end.saturating_sub(span.start) as usize / 8);
-        for time in span.start..=span.end {
-            if let Step::Node(node) = aliasing.outline.step(time)
-                && graph.is_live(node)
-            {
+        let nodes = aliasing.outline.memory_nodes(span).to_vec();
+        let mut accesses = Self::with_capacity(kind, nodes.len() * 2 / 3);
+        for (time, node) in nodes {
+            if graph.is_live(node) {
                 // A node that has moved since is filed where it was, which keeps the order.
                 let known = accesses.entries.len();
                 accesses.add(aliasing, graph, node);

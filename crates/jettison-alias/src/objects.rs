@@ -281,7 +281,7 @@ impl Objects {
         // Edges into derived pointers, kept from the first loop variable on: only then can a source change.
         let mut edges = Vec::new();
         let mut changed = Vec::new();
-        for (&step, time) in outline.steps().iter().zip(order::ranks(graph, outline)) {
+        for (&step, time) in outline.steps().iter().zip(order::ranks(context, graph, outline)) {
             let Step::Node(node) = step else { continue };
             self.known[node].0 = time;
             if !graph.ty(node).is_pointer() {

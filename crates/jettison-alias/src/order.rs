@@ -5,12 +5,15 @@
 //! a loop is put after all the rest. Control still only goes forward, apart from back edges.
 
 use cranelift_entity::SecondaryMap;
-use jettison_graph::{Graph, Label, Op, Outline, Region, Step, Time};
+use jettison_graph::{Context, Graph, Label, Op, Outline, Region, Step, Time, Traits};
 
-/// The place of each step in that order, from 1.
-pub fn ranks(graph: &Graph, outline: &Outline) -> Vec<Time> {
+/// The place of each step in that order, from 1. Where nothing unwinds, the walk's own will do.
+pub fn ranks(context: &Context, graph: &Graph, outline: &Outline) -> Vec<Time> {
     let steps = outline.steps();
-    let mut ranks = vec![0; steps.len()];
+    let mut ranks: Vec<_> = (1..=steps.len() as Time).collect();
+    if graph.behaviour.is_some_and(|it| context.behaviours[it].traits.contains(Traits::NO_UNWIND)) {
+        return ranks;
+    }
     // Going backward, a loop's entry is not known yet at its back edges, and so counts as going on.
     let mut labels = SecondaryMap::<Label, bool>::new();
     let mut regions = SecondaryMap::<Region, bool>::new();
@@ -29,7 +32,7 @@ pub fn ranks(graph: &Graph, outline: &Outline) -> Vec<Time> {
             Step::Node(node) if parts => parts = graph.op(node) != Op::Return,
             _ => {}
         }
-        ranks[index] = (index + 1 + if parts { steps.len() } else { 0 }) as Time;
+        ranks[index] += Time::from(parts) * steps.len() as Time;
     }
     ranks
 }

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use jettison_graph::{
-    AliasScope, Builtin, Context, Graph, Node, Op, Outline, ScopeSets, Span, Step, Time,
+    AliasScope, Builtin, Context, Graph, Node, Op, Outline, ScopeSets, Span, Time,
 };
 
 /// How long a scope lasts.
@@ -37,8 +37,7 @@ impl Scopes {
             None => Life::Whole,
         };
         let mut last_user = SecondaryMap::<ScopeSets, Option<Node>>::new();
-        for &step in outline.steps() {
-            let Step::Node(node) = step else { continue };
+        for &(_, node) in outline.memory_nodes(outline.whole()) {
             let Some(sets) = graph.op(node).tags().scopes.expand() else { continue };
             last_user[sets] = Some(node);
             if let Op::Call(behaviour, _) = graph.op(node)

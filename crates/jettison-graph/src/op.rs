@@ -113,6 +113,12 @@ impl Op {
         )
     }
 
+    #[inline]
+    pub fn may_access_memory(self) -> bool {
+        use Op::{Atomic, Call, Fence, Load, Opaque, Store};
+        matches!(self, Load(_) | Store(_) | Atomic(_) | Fence(_) | Call(..) | Opaque(_))
+    }
+
     /// Whether control never passes it.
     pub fn is_terminal(self) -> bool {
         matches!(self, Self::Return | Self::Unwind | Self::Unreachable)

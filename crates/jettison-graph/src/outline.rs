@@ -41,6 +41,7 @@ pub struct Outline {
     times: SecondaryMap<Node, Time>,
     extents: SecondaryMap<Region, Extent>,
     thetas: Vec<Node>,
+    memory: Vec<(Time, Node)>,
 }
 
 impl Outline {
@@ -49,25 +50,47 @@ impl Outline {
         outline.steps.reserve(graph.node_count() + 3 * graph.region_count());
         outline.times.resize(graph.node_count());
         outline.extents.resize(graph.region_count());
-        for step in graph.walk() {
-            outline.steps.push(step);
-            let time = outline.steps.len() as Time;
-            match step {
-                Step::Node(node) => outline.times[node] = time,
-                Step::Enter(region) => outline.enter(graph, region, time),
-                Step::Leave(region) => outline.extents[region].span.end = time,
-                Step::End(node) if graph.is_theta(node) => outline.thetas.push(node),
-                Step::End(_) => {}
+        outline.memory.reserve(graph.node_count() / 2);
+        // This is `Graph::walk` unrolled, so that the kind of each step is known without a branch.
+        let mut region = Graph::ROOT;
+        let mut next = outline.enter(graph, region);
+        loop {
+            while let Some(node) = next {
+                let time = outline.push(Step::Node(node));
+                outline.times[node] = time;
+                if graph.op(node).may_access_memory() {
+                    outline.memory.push((time, node));
+                }
+                next = graph.next(node);
+                if let Some(&first) = graph.regions(node).first() {
+                    (region, next) = (first, outline.enter(graph, first));
+                }
+            }
+            outline.extents[region].span.end = outline.push(Step::Leave(region));
+            let Some(owner) = graph.owner(region) else { return outline };
+            if let Some(&sibling) = graph.regions(owner).get(graph.index(region) + 1) {
+                (region, next) = (sibling, outline.enter(graph, sibling));
+            } else {
+                outline.push(Step::End(owner));
+                outline.thetas.extend(graph.is_theta(owner).then_some(owner));
+                (region, next) = (graph.region(owner), graph.next(owner));
             }
         }
-        outline
     }
 
-    fn enter(&mut self, graph: &Graph, region: Region, start: Time) {
+    #[inline]
+    fn push(&mut self, step: Step) -> Time {
+        self.steps.push(step);
+        self.steps.len() as Time
+    }
+
+    /// Returns the region's first node.
+    fn enter(&mut self, graph: &Graph, region: Region) -> Option<Node> {
+        let start = self.push(Step::Enter(region));
         let span = Span { start, end: start };
         let Some(owner) = graph.owner(region) else {
             self.extents[region] = Extent { span, shortcut: region.into(), ..Extent::default() };
-            return;
+            return graph.first(region);
         };
         let parent = graph.region(owner);
         let above = self.extents[parent];
@@ -84,6 +107,7 @@ impl Outline {
             loops: above.loops + u32::from(graph.is_theta(owner)),
             shortcut: if even { hop.shortcut } else { parent.into() },
         };
+        graph.first(region)
     }
 
     /// The walk as it was. The step at index `i` has time `i + 1`.
@@ -94,6 +118,17 @@ impl Outline {
     #[inline]
     pub fn step(&self, time: Time) -> Step {
         self.steps[time as usize - 1]
+    }
+
+    /// The nodes in a span whose kind may access memory, with the times that they had.
+    pub fn memory_nodes(&self, span: Span) -> &[(Time, Node)] {
+        let until = |time| self.memory.partition_point(|it| it.0 < time);
+        &self.memory[until(span.start)..until(span.end.saturating_add(1).max(span.start))]
+    }
+
+    /// The span of the whole function.
+    pub fn whole(&self) -> Span {
+        self.span(Graph::ROOT)
     }
 
     /// All thetas, each after those inside it.

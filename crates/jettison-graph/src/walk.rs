@@ -13,7 +13,7 @@ pub enum Step {
 
 impl Graph {
     /// The step that follows. A pass that edits as it walks asks before it moves or removes a node.
-    #[inline(always)]
+    #[inline]
     pub fn step_after(&self, step: Step) -> Option<Step> {
         Some(match step {
             Step::Node(node) if self.has_regions(node) => Step::Enter(self.regions(node)[0]),

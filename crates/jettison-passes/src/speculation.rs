@@ -2,8 +2,7 @@
 
 use jettison_alias::{Accesses, Location, Size};
 use jettison_graph::{
-    Align, Builtin, Edits, Effects, Graph, Node, Op, ParamTraits, PointerFacts, Policy, Span, Step,
-    Time, Touch,
+    Align, Builtin, Edits, Effects, Graph, Node, Op, ParamTraits, PointerFacts, Policy, Span, Touch,
 };
 
 use crate::Cx;
@@ -94,11 +93,9 @@ impl Speculation {
 
 fn index_frees(cx: &Cx<'_>) -> Accesses {
     let mut frees = Accesses::with_capacity(Touch::WRITE, 0);
-    for (&step, time) in cx.alias.outline.steps().iter().zip(1 as Time..) {
-        if let Step::Node(node) = step
-            && cx.alias.outline.time(node) == time
-            && cx.alias.may_free(cx.graph, node)
-        {
+    let outline = &cx.alias.outline;
+    for &(time, node) in outline.memory_nodes(outline.whole()) {
+        if outline.time(node) == time && cx.alias.may_free(cx.graph, node) {
             frees.push(&cx.alias, cx.graph, node, None);
         }
     }

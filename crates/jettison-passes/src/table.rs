@@ -65,7 +65,7 @@ pub const PASSES: &[Pass] = &[
         name: "forward",
         run: forward::run,
         applies: is_early,
-        woken_by: &[FoldBranch, HoistLoad, HoistStore, Promote, PromoteGuarded, FirstUse, Version],
+        woken_by: &[FoldBranch, HoistLoad, HoistStore, FirstUse, Version],
     },
     Pass {
         name: "prune",
@@ -106,12 +106,7 @@ pub const PASSES: &[Pass] = &[
         woken_by: &[Promote],
     },
     Pass { name: "sink", run: sink::run, applies: moves_code, woken_by: &[] },
-    Pass {
-        name: "dead-stores",
-        run: dead_stores::run,
-        applies: is_early,
-        woken_by: &[Promote, PromoteGuarded],
-    },
+    Pass { name: "dead-stores", run: dead_stores::run, applies: is_early, woken_by: &[Promote] },
 ];
 
 /// Runs after all the others, whichever were chosen.

@@ -1,7 +1,7 @@
 //! The nodes that make what a location holds irrelevant.
 
 use jettison_alias::{Aliasing, Base, Granules, Location, Root, Size};
-use jettison_graph::{Builtin, Effects, Graph, Node, Op, Policy, Step, Time};
+use jettison_graph::{Builtin, Effects, Graph, Node, Op, Policy, Time};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -31,8 +31,9 @@ impl Killers {
     /// Also returns the plain stores, copies and fills, with what they write.
     pub fn new(cx: &mut Cx<'_>) -> (Self, Vec<(Node, Location)>) {
         let (graph, mut killers, mut stores) = (&*cx.graph, Self::default(), Vec::new());
-        for time in 1..=cx.alias.outline.steps().len() as Time {
-            let Step::Node(node) = cx.alias.outline.step(time) else { continue };
+        let nodes = cx.alias.outline.memory_nodes(cx.alias.outline.whole()).to_vec();
+        killers.small = Granules::with_capacity(nodes.len() / 4);
+        for (time, node) in nodes {
             let location = match graph.op(node) {
                 Op::Store(_) if graph.is_plain(node) => Some(cx.alias.location(graph, node)),
                 Op::Call(..) if !graph.has_regions(node) && !cx.alias.is_ordered(graph, node) => {

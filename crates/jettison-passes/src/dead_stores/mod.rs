@@ -33,7 +33,7 @@ struct Eliminator {
 }
 
 pub fn run(cx: &mut Cx<'_>) {
-    let whole = Span { start: 1, end: cx.alias.outline.steps().len() as Time };
+    let whole = cx.alias.outline.whole();
     let (killers, stores) = Killers::new(cx);
     let (motion, work, seen) = Default::default();
     let mut pass =
@@ -69,9 +69,13 @@ impl Eliminator {
         self.seen.clear();
         self.work.clear();
         self.work.push(Point { time: start.time + 1, ..start });
+        // The last killer found stays the next one for all times up to its own.
+        let (mut killer, mut since) = (None, Time::MAX);
         while let Some(point) = self.work.pop() {
             self.allowance = self.allowance.checked_sub(1).ok_or(Stays::Unprofitable)?;
-            let killer = self.killers.next(cx, location, point.time);
+            if !(since..=killer.unwrap_or(Time::MAX)).contains(&point.time) {
+                (killer, since) = (self.killers.next(cx, location, point.time), point.time);
+            }
             let next = self.next_of_note(cx, point, killer);
             let end = next.map_or(cx.alias.outline.span(point.region).end, |node| {
                 cx.alias.outline.time(node)

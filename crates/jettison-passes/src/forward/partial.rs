@@ -90,7 +90,7 @@ impl Forwarder<'_, '_> {
         anticipated
     }
 
-    /// Refuses a plan with several reloads unless most runs need none of them.
+    /// Refuses a plan with several reloads unless most paths, and most runs, need none of them.
     pub(super) fn worth_it(&self, known: Known, load: Point) -> Result<Known, Failure> {
         let Known::Plan(plan) = known else { return Ok(known) };
         if self.plans.data[plan].reloads <= 1
@@ -98,26 +98,27 @@ impl Forwarder<'_, '_> {
         {
             return Ok(known);
         }
-        let frequencies = self.cx.frequencies();
         let (graph, outline) = (&*self.cx.graph, &self.cx.alias.outline);
-        let runs = |point| frequencies.per_iteration(graph, outline, point, None);
-        let (mut reloaded, mut plans) = (0.0, vec![plan]);
+        let (mut reloads, mut others, mut plans) = (SmallVec::<[_; 4]>::new(), 0, vec![plan]);
         while let Some(plan) = plans.pop().map(|plan| &self.plans.data[plan]) {
             let Shape::Merge(label) = plan.shape else { continue };
             for (&part, &exit) in plan.parts.iter().zip(graph.exits(label)) {
                 match part {
-                    Known::Reload(_) => reloaded += runs(Point::end(outline, exit)),
+                    Known::Reload(_) => reloads.push(Point::end(outline, exit)),
                     Known::Plan(inner)
                         if self.plans.data[inner].reloads > 0
                             && !self.plans.data[inner].circular =>
                     {
                         plans.push(inner)
                     }
-                    _ => {}
+                    _ => others += 1,
                 }
             }
         }
-        let pays = !graph.policy.contains(Policy::SMALL) && reloaded <= MOST_RELOADED * runs(load);
+        let runs = |point| self.cx.frequencies().per_iteration(graph, outline, point, None);
+        let pays = !graph.policy.contains(Policy::SMALL)
+            && others >= reloads.len()
+            && reloads.into_iter().map(runs).sum::<f32>() <= MOST_RELOADED * runs(load);
         if pays { Ok(known) } else { Err(Failure::Stays(Stays::Unprofitable)) }
     }
 }

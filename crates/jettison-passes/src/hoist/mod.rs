@@ -32,7 +32,7 @@ pub struct Rise {
 
 pub fn run(cx: &mut Cx<'_>) {
     cx.count_nodes(Count::NodesBeforeHoisting);
-    let whole = Span { start: 1, end: cx.alias.outline.steps().len() as Time };
+    let whole = cx.alias.outline.whole();
     let (spans, steering) = if cx.options.eager {
         (vec![whole], steering(cx))
     } else {
