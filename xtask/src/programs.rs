@@ -34,7 +34,7 @@ const PROGRAMS: &[Program] = &[
         name: "lua",
         package: Some("lua-src@551.1.1"),
         sources: &["lua-5.4.9/*.c"],
-        flags: &["-DLUA_USE_POSIX", "-Dluai_makeseed(L)=0", "-I{root}/lua-5.4.9"],
+        flags: &["-Dluai_makeseed(L)=0", "-I{root}/lua-5.4.9"],
         driver: "lua.c",
     },
     Program {

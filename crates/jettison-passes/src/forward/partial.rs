@@ -90,7 +90,7 @@ impl Forwarder<'_, '_> {
         anticipated
     }
 
-    /// Refuses a plan with several reloads unless most paths, and most runs, need none of them.
+    /// Refuses a plan with several reloads unless most runs need none of them.
     pub(super) fn worth_it(&self, known: Known, load: Point) -> Result<Known, Failure> {
         let Known::Plan(plan) = known else { return Ok(known) };
         if self.plans.data[plan].reloads <= 1
@@ -99,7 +99,7 @@ impl Forwarder<'_, '_> {
             return Ok(known);
         }
         let (graph, outline) = (&*self.cx.graph, &self.cx.alias.outline);
-        let (mut reloads, mut others, mut plans) = (SmallVec::<[_; 4]>::new(), 0, vec![plan]);
+        let (mut reloads, mut plans) = (SmallVec::<[_; 4]>::new(), vec![plan]);
         while let Some(plan) = plans.pop().map(|plan| &self.plans.data[plan]) {
             let Shape::Merge(label) = plan.shape else { continue };
             for (&part, &exit) in plan.parts.iter().zip(graph.exits(label)) {
@@ -111,13 +111,12 @@ impl Forwarder<'_, '_> {
                     {
                         plans.push(inner)
                     }
-                    _ => others += 1,
+                    _ => {}
                 }
             }
         }
         let runs = |point| self.cx.frequencies().per_iteration(graph, outline, point, None);
         let pays = !graph.policy.contains(Policy::SMALL)
-            && others >= reloads.len()
             && reloads.into_iter().map(runs).sum::<f32>() <= MOST_RELOADED * runs(load);
         if pays { Ok(known) } else { Err(Failure::Stays(Stays::Unprofitable)) }
     }
