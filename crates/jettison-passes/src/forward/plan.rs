@@ -10,6 +10,7 @@ use crate::Stays;
 
 /// A label with more exits than this, or a loop with more entries, is wide.
 pub const NARROW: usize = 8;
+const MOST_KEPT: usize = 1 << 16;
 
 /// A value at some point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,8 +108,13 @@ impl Plans {
         (label, *self.sought.entry((location.address, location.class, ty)).or_insert(next))
     }
 
-    /// Forgets the plans from `first` on that were right only if one load's whole plan was built.
+    /// Forgets the plans from `first` on that were right only if one load's whole plan was built,
+    /// or all plans if there are too many. The allowances still bound the work.
     pub fn forget_conditional(&mut self, first: usize) {
+        if self.data.len() > MOST_KEPT {
+            self.data.clear();
+            return self.known.clear();
+        }
         for plan in &self.data.as_values_slice()[first..] {
             let lasts = match plan.state {
                 State::Searching => false,
