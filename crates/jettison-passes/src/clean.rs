@@ -5,11 +5,13 @@
 //! the effects also finds loop variables that only feed themselves.
 
 use cranelift_entity::EntityRef;
-use jettison_graph::{Edits, Node, Op};
+use jettison_graph::{Edits, Graph, Node, Op};
 use smallvec::SmallVec;
 
 use crate::paths::sole_input;
 use crate::{Cx, Rewrite};
+
+const MOST_CARRIERS: usize = 4;
 
 pub fn run(cx: &mut Cx<'_>) {
     let mut needed = vec![false; cx.graph.node_count()];
@@ -19,7 +21,7 @@ pub fn run(cx: &mut Cx<'_>) {
     for node in
         cx.graph.all_nodes().rev().filter(|&node| cx.graph.is_live(node) && !cx.graph.floats(node))
     {
-        if cx.graph.is_port(node) && is_written(cx, node) && sole_input(cx.graph, node).is_some() {
+        if cx.graph.is_port(node) && is_written(cx, node) && is_carrier(cx.graph, node) {
             carriers.push(node);
         }
         if !needed[node.index()] && cx.alias.effects(cx.graph, node).is_removable() {
@@ -40,6 +42,14 @@ pub fn run(cx: &mut Cx<'_>) {
     if cx.statistics.total_fired() > 0 {
         carriers.into_iter().for_each(|port| release_phi(cx, port));
     }
+}
+
+/// Whether all inputs of a port are one value, once the ports that carry them are looked through.
+fn is_carrier(graph: &Graph, port: Node) -> bool {
+    let inner = |&value: &Node| sole_input(graph, Some(value).filter(|&it| graph.is_port(it))?);
+    let carried = |input| std::iter::successors(Some(input), inner).take(MOST_CARRIERS).last();
+    let mut values = graph.inputs(port).map(carried);
+    values.next().is_some_and(|first| values.all(|value| value == first))
 }
 
 /// A port that only carries a value out of a loop stays, but need not be an instruction any more.
