@@ -5,6 +5,7 @@ use std::ops::Range;
 use cranelift_entity::EntityRef;
 use jettison_graph::{
     Align, Behaviour, BehaviourData, Capture, Linkage, Node, ParamTraits, Symbol, Touch, Traits,
+    Type,
 };
 use smallvec::SmallVec;
 
@@ -164,7 +165,7 @@ impl<'r> Machine<'r> {
         });
         let first_footprint = self.out.footprints.len();
         let result = self.run_function(callee, &arguments);
-        self.finish_call(&result);
+        self.finish_call(graph.ty(node), &result);
         if result.is_err() && !(graph.has_regions(node) && matches!(result, Err(Ending::Unwound))) {
             // Nothing in this function runs again, so nothing in it sees what the call wrote.
             let is_unseen = |it: &mut Footprint| it.writes && it.activation == frame.activation;
@@ -191,7 +192,7 @@ impl<'r> Machine<'r> {
         copy
     }
 
-    fn finish_call(&mut self, result: &Result<Value, Ending>) {
+    fn finish_call(&mut self, ty: Type, result: &Result<Value, Ending>) {
         let mut call = self.calls.pop().expect("a call is in progress");
         call.conduct.disproved |= match result {
             Ok(_) => Traits::NO_RETURN,
@@ -200,9 +201,13 @@ impl<'r> Machine<'r> {
         };
         if let Ok(value) = result {
             let mut tag = value.scalar().provenance;
-            if let Some(argument) = call.argument_behind(&mut tag, self) {
-                let capture = &mut call.conduct.arguments[argument].1;
-                *capture = Capture::Returned.max(*capture);
+            let returned = call.argument_behind(&mut tag, self);
+            // An optimizer may put any of the arguments in the place of an undefined pointer.
+            let is_open = ty.is_pointer() && !value.is_defined();
+            for (argument, (_, capture)) in call.conduct.arguments.iter_mut().enumerate() {
+                if is_open || returned == Some(argument) {
+                    *capture = Capture::Returned.max(*capture);
+                }
             }
         }
         let kept = call.conduct.widen(call.declared) == *call.declared;
