@@ -24,6 +24,8 @@ const MOST_LABELS: usize = 32;
 /// What matters about a loop to all of its cells.
 pub struct Survey {
     exits: Vec<Region>,
+    /// Some exit can take no code.
+    is_closed: bool,
     /// A node that may end the function, or never come back, without taking an exit.
     stop: Option<Node>,
 }
@@ -47,7 +49,7 @@ impl Survey {
     fn new(cx: &Cx<'_>, theta: Node) -> Self {
         let (graph, outline) = (&*cx.graph, &cx.alias.outline);
         let span = outline.node_span(graph, theta);
-        let mut survey = Self { exits: Vec::new(), stop: None };
+        let mut survey = Self { exits: Vec::new(), is_closed: false, stop: None };
         for &step in &outline.steps()[span.start as usize..span.end as usize - 1] {
             match step {
                 Step::Leave(region)
@@ -57,6 +59,7 @@ impl Survey {
                     }) =>
                 {
                     survey.exits.push(region);
+                    survey.is_closed |= graph.landing(region) == Landing::Closed;
                 }
                 Step::Node(node) if survey.stop.is_none() && may_stop(cx, node) => {
                     // An arm for unwinding is not enough: an exception can pass a landing pad by.
@@ -97,7 +100,7 @@ impl Promoter {
         if let Some(at) = survey.stop.filter(|_| !dies_unseen(cx)) {
             return Err(Stays::MayLeave { at });
         }
-        if survey.exits.iter().any(|&exit| cx.graph.landing(exit) == Landing::Closed) {
+        if survey.is_closed {
             return Err(Stays::NoLanding);
         }
         let (model, ty) =
