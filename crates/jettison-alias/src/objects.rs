@@ -77,6 +77,12 @@ impl Origins {
         self.outside > NEVER
     }
 
+    /// The same pointer, with only what the whole module says of it.
+    #[must_use]
+    pub fn untraced(self) -> Self {
+        Self { targets: self.targets, ..Self::seen_at(NEVER) }
+    }
+
     fn seen_at(time: Time) -> Self {
         Self { outside: time + 1, ..Self::default() }
     }

@@ -1,6 +1,6 @@
 //! The one test of whether a node is safe to run where it might not have run.
 
-use jettison_alias::{Accesses, Location, Size};
+use jettison_alias::{Accesses, Location, ObjectKind, Size};
 use jettison_graph::{
     Align, Builtin, Edits, Effects, Graph, Node, Op, ParamTraits, PointerFacts, Policy, Span, Touch,
 };
@@ -13,8 +13,8 @@ const LONGEST_CHAIN: usize = 8;
 
 #[derive(Default)]
 pub struct Speculation {
-    /// The nodes that may free memory, indexed on first need.
-    frees: Option<Accesses>,
+    /// The nodes that may free any memory, and those that may free a caller's. Indexed on first need.
+    frees: [Option<Accesses>; 2],
 }
 
 impl Speculation {
@@ -83,19 +83,37 @@ impl Speculation {
             }
             (span.end, region) = (outline.loop_span(graph, theta).end, graph.region(theta));
         }
-        let frees = self.frees.get_or_insert_with(|| index_frees(cx));
-        let mut untagged = location.untagged();
-        untagged.class.read_only = cx.alias.lies_in(location, |object| object.read_only);
+        // `noalias` speaks only of what is accessed. Until then, any pointer may free the object.
+        let is_restricted = cx
+            .alias
+            .objects(location.class.origins)
+            .any(|it| matches!(it.kind, ObjectKind::Restricted(_)));
+        let is_callers = matches!(graph.op(pointer), Op::Param(_));
+        let frees =
+            self.frees[usize::from(is_callers)].get_or_insert_with(|| index_frees(cx, is_callers));
+        let mut untagged = location.untagged().perishable();
+        if is_restricted {
+            untagged.class.origins = untagged.class.origins.untraced();
+        } else {
+            untagged.class.read_only = cx.alias.lies_in(location, |object| object.read_only);
+        }
         untagged.size = Size::Anywhere;
         frees.last_reaching(&mut cx.alias, cx.graph, &untagged, span, point.region).is_some()
     }
 }
 
-fn index_frees(cx: &Cx<'_>) -> Accesses {
+fn index_frees(cx: &Cx<'_>, of_callers: bool) -> Accesses {
     let mut frees = Accesses::with_capacity(Touch::WRITE, 0);
     let outline = &cx.alias.outline;
     for &(time, node) in outline.memory_nodes(outline.whole()) {
-        if outline.time(node) == time && cx.alias.may_free(cx.graph, node) {
+        let ends_local = matches!(
+            cx.alias.builtin(cx.graph, node),
+            Some(Builtin::LifetimeEnd | Builtin::StackRestore)
+        );
+        if outline.time(node) == time
+            && cx.alias.may_free(cx.graph, node)
+            && !(of_callers && ends_local)
+        {
             frees.push(&cx.alias, cx.graph, node, None);
         }
     }
