@@ -231,7 +231,7 @@ impl Fetched {
         executable.with_file_name(format!("lib{}.rlib", self.crate_name()))
     }
 
-    fn rust_library(&self) -> Cmd {
+    pub fn rust_library(&self) -> Cmd {
         let flags = ["--crate-type=lib", "-O", "-Ccodegen-units=1", "--cap-lints=allow"];
         cmd!["rustc", flags, "--crate-name", self.crate_name(), self.flags, self.sources]
     }

@@ -95,10 +95,36 @@ fn check(
         let new: Vec<_> = build.reports.difference(&known).collect();
         ensure!(new.is_empty(), "the sanitizer has new reports: {new:#?}");
     }
-    let (before, after) = (&plain.statistics, &build.statistics);
+    let stripped;
+    let (before, after) = match ours {
+        // With `-g`, rustc emits other code too. So its module is held against itself, stripped.
+        Side::Jettison(jettison) if *same == Same::Decisions && program.is_rust() => {
+            stripped = without_and_with_debug_info(program, jettison, work)?;
+            (&stripped.0, &stripped.1)
+        }
+        _ => (&plain.statistics, &build.statistics),
+    };
     ensure!(*same == Same::Output || before == after, "the rewrites\n{before}became\n{after}");
     ensure!(*same != Same::Bytes || plain.bytes == build.bytes, "the two executables differ");
     Ok(build.note())
+}
+
+fn without_and_with_debug_info(
+    program: &Fetched,
+    jettison: &Jettison,
+    work: &Path,
+) -> Result<(Statistics, Statistics)> {
+    let (without, with) = (work.join("stripped.bc"), work.join("debug.bc"));
+    program.rust_library().with(&["-g", "--emit=llvm-bc", "-o"]).with(&with).run()?;
+    cmd!["opt-22", "-strip-debug", with, "-o", without].run()?;
+    let decisions = |module: &Path| -> Result<Statistics> {
+        let optimize = cmd![jettison.binary, "opt", module, "-o", work.join("optimized.bc")];
+        let options = with_users_options(statistics::OPTION);
+        Ok(Statistics::read(&optimize.env(project::OPTIONS, options).run()?.stderr))
+    };
+    let both = (decisions(&without)?, decisions(&with)?);
+    ensure!(both.1.total_fired() > 0, "nothing was rewritten");
+    Ok(both)
 }
 
 fn same_at_any_thread_count(program: &Fetched, jettison: &Jettison) -> Result<String> {
